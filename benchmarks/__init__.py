@@ -1,0 +1,1 @@
+"""Long runs and timings. Each module regenerates its tables in docs/."""

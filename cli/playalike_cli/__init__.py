@@ -1,0 +1,1 @@
+"""The `playalike` command. Nothing numeric is imported until a command runs."""

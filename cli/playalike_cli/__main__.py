@@ -1,0 +1,3 @@
+from playalike_cli.main import main
+
+main()

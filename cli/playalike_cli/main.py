@@ -1,0 +1,48 @@
+"""Gathers the commands, and turns errors into one message and an exit status."""
+
+import importlib
+import logging
+import pkgutil
+import signal
+import sys
+import traceback
+
+import typer
+
+from playalike.errors import PlayalikeError, RunError
+from playalike_cli import commands
+
+app = typer.Typer(
+    help="Bots that play like a game's players.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.callback()(lambda: None)
+for name in (module.name for module in pkgutil.iter_modules(commands.__path__)):
+    app.command()(getattr(importlib.import_module(f"{commands.__name__}.{name}"), name))
+
+
+def main() -> None:
+    for package in ("playalike", "playalike_trainers", "playalike_cli"):
+        logging.getLogger(package).setLevel(logging.INFO)
+        logging.getLogger(package).addHandler(_Notices())
+    # Being told to stop unwinds as Ctrl-C does, so that builds are closed and work is saved.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        app()
+    except (PlayalikeError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_status", RunError.exit_status))
+    except Exception:
+        # Python's own status for this is 1, which would read as "the game has a problem".
+        traceback.print_exc()
+        sys.exit(RunError.exit_status)
+
+
+class _Notices(logging.Handler):
+    """Looks stderr up for each line, so that notices appear above a live progress bar."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + record.getMessage(), file=sys.stderr, flush=True)

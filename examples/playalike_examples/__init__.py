@@ -1,0 +1,1 @@
+"""The example games and their scripted players."""

@@ -1,0 +1,16 @@
+from .doctoring import doctor as doctor
+from .errors import InputError as InputError
+from .errors import PlayalikeError as PlayalikeError
+from .errors import RunError as RunError
+from .evaluation.command import evaluate as evaluate
+from .games.address import open_game as open_game
+from .games.game import Game as Game
+from .games.unity.serving import serve as serve
+from .inspection import inspect as inspect
+from .interactive.playing import play as play
+from .playtesting.command import playtest as playtest
+from .playtesting.replaying import replay as replay
+from .recordings.episode import Episode as Episode
+from .recordings.reading import read_recordings as read_recordings
+from .runtime.model import Model as Model
+from .runtime.recording import record as record

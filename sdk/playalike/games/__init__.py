@@ -1,0 +1,1 @@
+"""The Game interface, and the ways to reach a game."""

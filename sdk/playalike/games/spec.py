@@ -1,0 +1,125 @@
+"""What an agent senses and what it can do: the same record for games, recordings and models."""
+
+import math
+import re
+from dataclasses import dataclass
+
+BRIDGE_PREFIX = "zz_"
+SLIDER = "zz_persona"
+PROBE = "zz_probe"
+SCREEN = "zz_screen"
+
+_VOXEL_NAME = re.compile(r"_(\d+)x(\d+)x(\d+)_classes(\d+)$")
+
+
+@dataclass(frozen=True)
+class Voxels:
+    """A semantic map: one class number a cell, cell (x, y, z) at `(x * ny + y) * nz + z`.
+
+    x points to the agent's right, y up and z ahead. Class 0 is empty space.
+    """
+
+    shape: tuple[int, int, int]
+    classes: int
+
+    def sensor(self, stem: str) -> "Sensor":
+        """The flat sensor whose name carries this shape."""
+        cells = "x".join(map(str, self.shape))
+        return Sensor(f"{stem}_{cells}_classes{self.classes}", (math.prod(self.shape),))
+
+
+@dataclass(frozen=True)
+class Sensor:
+    """Rank 1 is a vector, rank 2 a list of entities padded with zero rows, rank 3 an image.
+
+    An image is channels, height, width, whichever layout the game sends. `compressed` ones travel
+    as PNG and hold values in 0 to 1.
+    """
+
+    name: str
+    shape: tuple[int, ...]
+    compressed: bool = False
+    is_goal: bool = False
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def is_bridge(self) -> bool:
+        return self.name.startswith(BRIDGE_PREFIX)
+
+    @property
+    def voxels(self) -> Voxels | None:
+        """The map that the name describes. A stacked sensor holds several of them end to end."""
+        match = _VOXEL_NAME.search(self.name)
+        if match is None or len(self.shape) != 1:
+            return None
+        x, y, z, classes = map(int, match.groups())
+        if x * y * z * classes == 0 or self.size % (x * y * z):
+            return None
+        return Voxels((x, y, z), classes)
+
+
+@dataclass(frozen=True)
+class ActionSpec:
+    """`continuous` axes in -1 to 1, and the number of choices in each discrete branch.
+
+    `names`, where known, has each axis and then each choice of each branch.
+    """
+
+    continuous: int = 0
+    branches: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """`names`, or numbered stand-ins for them."""
+        return self.names or (
+            *(f"axis {axis}" for axis in range(self.continuous)),
+            *(
+                f"branch {branch} action {choice}"
+                for branch, size in enumerate(self.branches)
+                for choice in range(size)
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The game's physics step in seconds, and how many of them pass between two decisions."""
+
+    time_step: float = 0.02
+    decision_period: int = 5
+
+    @property
+    def seconds_per_decision(self) -> float:
+        return self.time_step * self.decision_period
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """`behaviour` has no `?team=` suffix. `timing` and `scene` are None where nobody said."""
+
+    behaviour: str
+    sensors: tuple[Sensor, ...]
+    actions: ActionSpec
+    timing: Timing | None = None
+    scene: str | None = None
+
+    @property
+    def own_indices(self) -> tuple[int, ...]:
+        """Where the game's own sensors are, leaving out the bridge's."""
+        return tuple(index for index, sensor in enumerate(self.sensors) if not sensor.is_bridge)
+
+    @property
+    def own_sensors(self) -> tuple[Sensor, ...]:
+        return tuple(self.sensors[index] for index in self.own_indices)
+
+    @property
+    def seconds_per_decision(self) -> float:
+        """ML-Agents' defaults stand in for an unknown timing."""
+        return (self.timing or Timing()).seconds_per_decision
+
+    def index_of(self, name: str) -> int | None:
+        return next((i for i, sensor in enumerate(self.sensors) if sensor.name == name), None)

@@ -1,0 +1,1 @@
+"""Runs an exported model, and rolls players out in a game."""

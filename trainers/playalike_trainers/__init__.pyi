@@ -1,0 +1,3 @@
+from .discovery.command import discover as discover
+from .exporting.command import export as export
+from .training.command import train as train
