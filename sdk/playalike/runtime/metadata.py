@@ -1,0 +1,29 @@
+"""What a model says about itself, in `metadata_props["playalike"]`."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from playalike.games.spec import ActionSpec, GameSpec, Sensor, Timing
+
+METADATA_KEY = "playalike"
+
+
+class ModelMetadata(BaseModel):
+    """`sensors` are the game's own. A model with a `fixed_mix` has no slider input.
+
+    `judges_completion` is false where the recordings hold no completed episode.
+    """
+
+    format: Literal[1] = 1
+    personas: tuple[str, ...]
+    behaviour: str
+    sensors: tuple[Sensor, ...]
+    actions: ActionSpec
+    timing: Timing | None = None
+    fixed_mix: dict[str, float] | None = None
+    judges_completion: bool = True
+
+    @property
+    def spec(self) -> GameSpec:
+        return GameSpec(self.behaviour, self.sensors, self.actions, self.timing)
