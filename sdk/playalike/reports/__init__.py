@@ -1,0 +1,1 @@
+"""The HTML pages: one set of templates and one plotting layer."""
