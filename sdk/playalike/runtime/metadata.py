@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from playalike.games.spec import ActionSpec, GameSpec, Sensor, Timing
+from playalike.runtime.experience import Experience
 
 METADATA_KEY = "playalike"
 
@@ -23,6 +24,7 @@ class ModelMetadata(BaseModel):
     timing: Timing | None = None
     fixed_mix: dict[str, float] | None = None
     judges_completion: bool = True
+    experience: Experience | None = None
 
     @property
     def spec(self) -> GameSpec:
