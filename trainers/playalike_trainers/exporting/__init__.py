@@ -1,0 +1,1 @@
+"""Turns a policy into an ML-Agents ONNX file."""

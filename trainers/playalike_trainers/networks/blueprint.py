@@ -1,0 +1,39 @@
+"""Everything but the weights that it takes to rebuild a policy."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from playalike.games.spec import ActionSpec, Sensor
+
+Network = Literal["fast", "paper"]
+
+
+class Blending(BaseModel, frozen=True):
+    """How personas share the controls under a mix.
+
+    `turns`: each plays for its share of every round. `between`: buttons go by turns, and sticks
+    land between the personas. `hold`: one persona, drawn by weight, plays the whole episode.
+    """
+
+    kind: Literal["turns", "between", "hold"] = "turns"
+    decisions_per_round: float = 32
+
+
+class Blueprint(BaseModel):
+    """With `persona_heads` each persona has its own last layers, and `blending` joins them.
+
+    Without, as in the MultiGAIL paper, the weights are one more input of a single network.
+    Training may switch the two kinds of memory off, and change `blending`; the weights still fit.
+    """
+
+    format: Literal[1] = 1
+    sensors: tuple[Sensor, ...]
+    actions: ActionSpec
+    personas: tuple[str, ...]
+    network: Network = "fast"
+    hidden: int = 128
+    persona_heads: bool = True
+    recalls_actions: bool = True
+    recalls_frames: bool = True
+    blending: Blending = Blending()

@@ -1,0 +1,84 @@
+"""Fixed scalings that bring each kind of sensor to a size that a network can learn from."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from playalike.games.spec import Sensor, Voxels
+
+MOST_DEVIATIONS = 5.0
+
+
+class Standardiser(nn.Module):
+    """Scales the last axis by the recordings' mean and deviation."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("scale", torch.ones(width))
+
+    def fit(self, rows: Tensor) -> None:
+        if len(rows) < 2:
+            return
+        deviation, mean = torch.std_mean(rows.double(), dim=0)
+        # Rounding noise on a constant must not be blown up into a signal.
+        size = mean.abs().clamp(min=1)
+        self.mean.copy_(mean)
+        self.scale.copy_(1 / torch.where(deviation > 1e-5 * size, deviation, size))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return ((rows - self.mean) * self.scale).clamp(-MOST_DEVIATIONS, MOST_DEVIATIONS)
+
+
+class Vectors(nn.Module):
+    """All plain vector sensors (rays and stacks among them), joined and standardised."""
+
+    def __init__(self, sensors: Sequence[Sensor]) -> None:
+        super().__init__()
+        self.indices = [
+            index
+            for index, sensor in enumerate(sensors)
+            if len(sensor.shape) == 1 and sensor.voxels is None
+        ]
+        self.width = sum(sensors[index].size for index in self.indices)
+        self.standardise = Standardiser(self.width)
+
+    def fit(self, observations: Sequence[Tensor]) -> None:
+        if self.width:
+            self.standardise.fit(self._joined(observations))
+
+    def forward(self, observations: Sequence[Tensor]) -> Tensor:
+        scaled: Tensor = self.standardise(self._joined(observations))
+        return scaled
+
+    def _joined(self, observations: Sequence[Tensor]) -> Tensor:
+        return joined([observations[index] for index in self.indices])
+
+
+def joined(parts: Sequence[Tensor]) -> Tensor:
+    """Join along the last axis, leaving no needless operator in the exported graph."""
+    return parts[0] if len(parts) == 1 else torch.cat(list(parts), dim=parts[0].dim() - 1)
+
+
+def present(entities: Tensor) -> Tensor:
+    """(n, entities, 1): 1 for an entity, 0 for a row of padding."""
+    return (entities.abs().amax(dim=2, keepdim=True) > 0).float()
+
+
+class OneHot(nn.Module):
+    """Class numbers (n, cells) to flags (n, classes - 1, cells). Empty space has no flag."""
+
+    classes: Tensor
+
+    def __init__(self, voxels: Voxels) -> None:
+        super().__init__()
+        classes = torch.arange(1, max(voxels.classes, 2), dtype=torch.int32)
+        self.register_buffer("classes", classes[:, None], persistent=False)
+        self.count = len(classes)
+
+    def forward(self, cells: Tensor) -> Tensor:
+        return (cells.int().unsqueeze(1) == self.classes).float()
