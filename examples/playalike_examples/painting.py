@@ -10,7 +10,7 @@ from playalike_examples.plane import Points
 
 Colour = tuple[int, int, int] | tuple[int, int, int, int]
 
-LEAN = 0.3 + 0.12j
+LEAN = 0.22 + 0.1j
 """Where a point appears to move when it rises by one unit."""
 
 SHADOW = (10, 14, 30, 80)

@@ -27,7 +27,7 @@ _EXITS = {
 }
 _STREETS = sorted({crossing + way for crossing, ways in _EXITS.items() for way in ways})
 _GOAL_SITES = [(at, way) for at in _CROSSINGS for way in DIRECTIONS if way not in _EXITS[at]]
-_CENTRES = np.array([centre_of(tile) for tile in range(TILE_COUNT)])
+CENTRES = np.array([centre_of(tile) for tile in range(TILE_COUNT)])
 _BLOCK_STAMPS = [stamp(plan) for plan in tiles.BLOCKS]
 
 
@@ -157,5 +157,5 @@ def _place_markers(routes: Routes) -> tuple[Points, Points]:
         targets[street] = street + way if ahead_is_nearer else street - way
     for crossing, way in routes.alleys:
         targets[crossing + way] = crossing + 2 * way
-        short_cuts[crossing] = towards(crossing + way, way, -1.5)
-    return _CENTRES[targets], short_cuts
+        short_cuts[crossing] = towards(crossing + way, way, -1)
+    return CENTRES[targets], short_cuts

@@ -88,7 +88,7 @@ class Camera:
 
     def _paint_markers(self, painter: Painter, agent: int) -> None:
         world = self._world
-        position, tile = world.positions[agent], world.tiles()[agent]
+        position, tile = world.positions[agent], world.marker_tiles[agent]
         waypoint, short_cut = world.waypoints[agent, tile], world.short_cuts[agent, tile]
         if waypoint != world.goals[agent]:
             # A waypoint can be off the screen, and then its marker waits at the edge.

@@ -7,7 +7,7 @@ import numpy as np
 
 from playalike.arrays import Bools, Floats, Ints
 from playalike_examples.batched_game import Turn
-from playalike_examples.navigation.city import TILE_COUNT, City, generate_city
+from playalike_examples.navigation.city import CENTRES, TILE_COUNT, City, generate_city
 from playalike_examples.navigation.enemies import Enemies
 from playalike_examples.navigation.tiles import (
     CELLS_ACROSS,
@@ -32,7 +32,7 @@ ACTION_NAMES = (
     "sidestep left",
 )
 NOTHING, FORWARD, BACKWARD, TURN_RIGHT, TURN_LEFT, JUMP, SHOOT, STEP_RIGHT, STEP_LEFT = range(9)
-_STRIDES = np.array([0, 0.5, -0.3, 0, 0, 0, 0, 0.4j, -0.4j])
+_STRIDES = np.array([0, 0.6, -0.35, 0, 0, 0, 0, 0.45j, -0.45j])
 _TURNS = np.radians([0, 0, 0, 20, -20, 0, 0, 0, 0])
 
 GROUND_GRIP, AIR_GRIP, AIR_DRAG = 0.55, 0.35, 0.04
@@ -46,6 +46,7 @@ MAGAZINE, RELOAD_TIME = 8, 10
 SHOT_RANGE, SHOT_SPREAD = 6.0, math.radians(22)
 HEALTH = 3
 GOAL_RADIUS = 1.2
+MARKER_LAG = 0.7
 
 _HEIGHTS = np.array([column.height for column in COLUMNS.values()], float)
 _SHAFT, _FENCE = LETTERS.index("e"), LETTERS.index("f")
@@ -66,7 +67,7 @@ class World:
         self.grounded, self.climbing, self.in_elevator, self.firing = np.zeros((4, agents), bool)
         self.enemies = Enemies(agents)
         self._columns = np.zeros((agents, CELLS_ACROSS**2), np.uint8)
-        self._goal_tiles = np.zeros(agents, int)
+        self.marker_tiles, self._goal_tiles = np.zeros((2, agents), int)
         self._everyone = np.arange(agents)
 
     def begin(self, agent: int, level: int, seed: int) -> None:
@@ -77,7 +78,8 @@ class World:
         self.entrances[agent], self._goal_tiles[agent] = city.entrance, city.goal_tile
 
         rng = Random(seed + SEED_LIMIT)  # The city may have been drawn from the same seed.
-        start = centre_of(rng.choice(city.routes.starts))
+        crossing = self.marker_tiles[agent] = rng.choice(city.routes.starts)
+        start = centre_of(crossing)
         self.positions[agent] = start + complex(rng.uniform(-1, 1), rng.uniform(-1, 1))
         self.headings[agent] = rng.uniform(0, math.tau)
         self.heights[agent] = self.floors[agent] = 0
@@ -93,7 +95,10 @@ class World:
         jumped = self._jump(actions)
         grabbed = self._climb(actions, facings)
         self._walk(_STRIDES[actions] * facings)
-        arrived = self._run_elevators()
+        tiles = cells_of(self.positions * (1 / TILE), TILES_ACROSS)
+        at_goal = tiles == self._goal_tiles
+        self._move_markers(tiles, at_goal)
+        arrived = self._run_elevators(at_goal)
         self._fall()
         shot = self._shoot(actions, facings)
         stung = self.enemies.advance(self.positions, self.heights)
@@ -116,10 +121,6 @@ class World:
         gauges = [self.cool_downs / JUMP_COOL_DOWN, self.rounds / MAGAZINE, self.health / HEALTH]
         flags = [self.climbing, self.grounded, self.in_elevator]
         return np.array([*flags, *gauges], np.float32).T[agents]
-
-    def tiles(self) -> Ints:
-        """The tile that each player is in."""
-        return cells_of(self.positions / TILE, TILES_ACROSS)
 
     def columns_at(self, agents: Ints, points: Points) -> Ints:
         return self._columns.take(agents * CELLS_ACROSS**2 + cells_of(points, CELLS_ACROSS))
@@ -157,10 +158,16 @@ class World:
             speeds *= self.floors_at(leading_edges) <= reach
             self.positions += axis * speeds
 
-    def _run_elevators(self) -> Bools:
+    def _move_markers(self, tiles: Ints, at_goal: Bools) -> None:
+        """The markers are those of the player's tile, but late, so they hold still at its edge."""
+        offsets = self.positions - CENTRES.take(self.marker_tiles)
+        left = np.maximum(np.abs(offsets.real), np.abs(offsets.imag)) > TILE / 2 + MARKER_LAG
+        np.copyto(self.marker_tiles, tiles, where=left | at_goal)
+
+    def _run_elevators(self, at_goal: Bools) -> Bools:
         """An elevator rises while its player is in it or on its roof, and otherwise sinks."""
         before = self.elevator_heights
-        moves = np.where(self.tiles() == self._goal_tiles, ELEVATOR_SPEED, -ELEVATOR_SPEED)
+        moves = np.where(at_goal, ELEVATOR_SPEED, -ELEVATOR_SPEED)
         self.elevator_heights = np.minimum(np.maximum(before + moves, 0), self.goal_heights)
         self.in_elevator = self.columns_at(self._everyone, self.positions) == _SHAFT
         arrived: Bools = (self.elevator_heights == self.goal_heights) & (before < self.goal_heights)

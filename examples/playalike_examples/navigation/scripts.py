@@ -118,8 +118,8 @@ class Jumper(Walker):
 class Zigzagger(Walker):
     """Turns until it faces past the waypoint, runs a few steps, and turns back the other way."""
 
-    tolerance = 70
-    SWING = 22
+    tolerance = 65
+    SWING = 15
     LEG = (3, 5)
 
     def __init__(self, agents: int, rng: np.random.Generator) -> None:

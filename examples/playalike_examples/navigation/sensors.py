@@ -63,7 +63,7 @@ def _surroundings(
     world: World, agents: Ints, positions: Points, facings: Points
 ) -> tuple[Points, Floats, Bools]:
     """Offset, height and presence of the waypoint, the short cut, the elevator and each enemy."""
-    here = world.tiles()[agents]
+    here = world.marker_tiles[agents]
     points = np.empty((len(agents), len(_KIND_FLAGS)), complex)
     points[:, 0] = world.waypoints[agents, here]
     points[:, 1] = world.short_cuts[agents, here]

@@ -1,6 +1,7 @@
 """What a city is built from: columns of voxels, and tiles of five by five columns."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -78,6 +79,7 @@ _STAMPS = np.array(
 )
 
 
+@cache
 def stamp(plan: str, direction: int = NORTH) -> int:
     """The number of the tile that has this plan, turned to run in `direction`."""
     return _PLANS.index(plan) * len(DIRECTIONS) + DIRECTIONS.index(direction)
@@ -89,6 +91,7 @@ def columns_of(stamps: list[int]) -> Ints:
     return tiles.transpose(0, 2, 1, 3).ravel()
 
 
+@cache
 def centre_of(tile: int) -> complex:
     row, column = divmod(tile, TILES_ACROSS)
     return complex(row + 0.5, column + 0.5) * TILE
