@@ -1,0 +1,21 @@
+"""A persona's name is a folder's name, on every system that a team may use."""
+
+import re
+from pathlib import Path
+
+from playalike.errors import InputError
+
+_LONGEST = 60
+_UNSAFE = re.compile(
+    r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE
+)
+
+
+def persona_folder(recordings: Path, persona: str) -> Path:
+    if not 0 < len(persona) <= _LONGEST or _UNSAFE.search(persona):
+        raise InputError(
+            f"The persona {persona!r} cannot be the name of a folder. Use up to {_LONGEST} "
+            'characters, none of < > : " / \\ | ? *, no dot or space at either end, and no name '
+            "that Windows reserves."
+        )
+    return recordings / persona
