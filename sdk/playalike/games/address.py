@@ -95,7 +95,6 @@ def _join_editor(connection: Connection, port: int, wanted: Wanted) -> Game:
     _require_within("the editor's port", port, 1, 65535)
     if connection.copies > 1:
         raise InputError("There is only one editor. To run several copies, give a build as GAME.")
-    logger.info("Waiting on port %d: press Play in the Unity editor.", port)
     return UnityGame(replace(connection, name="The Unity editor", port=port), wanted)
 
 

@@ -1,7 +1,6 @@
 """mlagents-envs' BaseEnv as a Game, and any Game as a BaseEnv."""
 
 from collections.abc import Mapping
-from itertools import count
 
 import numpy as np
 from mlagents_envs import base_env as stock
@@ -29,17 +28,9 @@ class BaseEnvGame(Game):
         self._is_closed = False
         self._deciding: dict[str, int] = {}
         env.reset()
-        wanted = Wanted(behaviour and behaviour_name(behaviour), like)
-        for steps in count():
-            layouts = {
-                behaviour_name(key): [_layout(sensor) for sensor in spec.observation_specs]
-                for key, spec in env.behavior_specs.items()
-            }
-            seen = {behaviour_name(key): _spec(key, one) for key, one in env.behavior_specs.items()}
-            if (name := wanted.choose(seen, steps, _SOURCE)) is not None:
-                break
-            self._play_on(steps)
-        self.spec, self._layouts = seen[name], layouts[name]
+        self.spec = self._find(Wanted(behaviour and behaviour_name(behaviour), like))
+        sensors = env.behavior_specs[self._keys()[0]].observation_specs
+        self._layouts = [_layout(sensor) for sensor in sensors]
 
     def reset(self) -> Step:
         self._env.reset()
@@ -58,13 +49,21 @@ class BaseEnvGame(Game):
             self._is_closed = True
             self._env.close()
 
-    def _play_on(self, steps: int) -> None:
-        if steps > NAMED_PATIENCE:
-            raise GameFrozenError(f"{_SOURCE} asked for no decision in {NAMED_PATIENCE} steps.")
-        self._env.step()
+    def _find(self, wanted: Wanted) -> GameSpec:
+        for steps in range(NAMED_PATIENCE + 1):
+            specs = (_spec(key, spec) for key, spec in self._env.behavior_specs.items())
+            seen = {spec.behaviour: spec for spec in specs}
+            if (name := wanted.choose(seen, steps, _SOURCE)) is not None:
+                return seen[name]
+            self._env.step()
+        raise GameFrozenError(f"{_SOURCE} asked for no decision in {NAMED_PATIENCE} steps.")
+
+    def _keys(self) -> list[str]:
+        keys = self._env.behavior_specs
+        return [key for key in keys if behaviour_name(key) == self.spec.behaviour]
 
     def _read(self) -> Step:
-        keys = [k for k in self._env.behavior_specs if behaviour_name(k) == self.spec.behaviour]
+        keys = self._keys()
         teams = [self._read_team(key) for key in keys]
         self._deciding = {key: len(team.decisions) for key, team in zip(keys, teams, strict=True)}
         return join_steps(teams)

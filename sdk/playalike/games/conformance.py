@@ -80,7 +80,7 @@ def _spec_faults(spec: GameSpec) -> Iterator[str]:
         yield "A sensor comes after the zz_ sensors, which must be last. Rename it."
     for sensor in spec.sensors:
         if not 1 <= len(sensor.shape) <= 3 or (sensor.compressed and len(sensor.shape) != 3):
-            yield f"Sensor {sensor.name!r} has the shape {list(sensor.shape)}, which no model takes."
+            yield f"Sensor {sensor.name!r} has the shape {list(sensor.shape)}; no model takes it."
         if sensor.name == PROBE and sensor.shape != (5,):
             yield f"Sensor {PROBE!r} should hold five values: x, y, z, heading and the agent's id."
 

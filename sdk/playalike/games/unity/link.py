@@ -1,5 +1,6 @@
 """The conversation with one running game, and the ways in which it breaks off."""
 
+import logging
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -14,6 +15,8 @@ from playalike.wire.batches import WireError, parse
 # Waiting in slices lets Ctrl-C through on Windows, and does not count time spent suspended.
 _SLICE = 0.1
 _SECONDS_TO_EXIT = 5.0
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Link:
         return self._patience.step if self.stage is Stage.PLAYING else self._patience.start
 
     def shake_hands(self, seed: int) -> None:
+        if self.process is None:
+            logger.info("Waiting on port %d: press Play in the Unity editor.", self._listener.port)
         greeting = self.receive().greeting
         self.stage, self.package_version = Stage.CONNECTED, greeting.package_version
         if greeting.protocol_version.split(".")[0] != protocol.VERSION.split(".")[0]:
@@ -133,7 +138,7 @@ class Link:
             )
         else:
             cause = (
-                f"did not connect to port {self._listener.port} {within}. Press Play in a scene "
+                f"did not connect to port {self._listener.port} {within}. Play a scene "
                 "with an active Agent, after starting Playalike. If Unity was started with "
                 "HTTP_PROXY or HTTPS_PROXY set, add localhost to no_proxy."
             )
