@@ -44,12 +44,13 @@ class BatchedGame(PythonGame):
     step_limit: ClassVar[int]
     """The number of decisions after which an episode is interrupted."""
 
+    level_names: ClassVar[tuple[str, ...]] = ()
+    """A game with set levels names them here. A level is then an index, and the first by default."""
+
     def __init__(self, launch: Launch, spec: GameSpec) -> None:
         """`spec` lists the game's own sensors only."""
-        for name in launch.options:
-            one_of(name, self.options, "option")
         self.launch = launch
-        self.level = seed_option(launch.options, "level")
+        self.level = self._chosen_level(launch.options)
         self._first_seed = seed_option(launch.options, "episode")
         sensors = [*spec.sensors, Sensor(PROBE, (5,))]
         if launch.screen:
@@ -86,6 +87,15 @@ class BatchedGame(PythonGame):
     def script(self, persona: str, rng: np.random.Generator) -> Player:
         """The scripted player of one of `personas`."""
 
+    def outcome_name(self, agent: int) -> str:
+        """How this agent's episode has just ended, where a game has several endings."""
+        return ""
+
+    def screens(self, agents: Ints) -> Floats:
+        """The `zz_screen` sensor."""
+        screens = np.stack([self.draw(agent, SCREEN_SIZE) for agent in agents.tolist()])
+        return screens.transpose(0, 3, 1, 2).astype(np.float32, order="C") / 255
+
     def scripted_player(self, persona: str, seed: int) -> Player:
         one_of(persona, self.personas, "scripted player")
         return self.script(persona, np.random.default_rng([seed % 2**64, *persona.encode()]))
@@ -112,10 +122,16 @@ class BatchedGame(PythonGame):
         rewards = np.where(won, 1, -1 * lost).astype(np.float32)
         endings = Endings(ended, self._observe(ended, poses), rewards, ~(won | lost))
         for agent, completed in zip(ended.tolist(), won.tolist(), strict=True):
-            position = _position(poses, agent)
-            events.append(Event("outcome", agent, position=position, completed=completed))
+            name, position = self.outcome_name(agent), _position(poses, agent)
+            events.append(Event("outcome", agent, name, position=position, completed=completed))
             events.append(self._restart(agent))
         return Step(self._decisions(self.poses()), endings, events)
+
+    def _chosen_level(self, options: Mapping[str, str]) -> int | None:
+        if not self.level_names:
+            return seed_option(options, "level")
+        name = options.get("level", self.level_names[0])
+        return self.level_names.index(one_of(name, self.level_names, "level"))
 
     def _restart(self, agent: int, seed: int | None = None) -> Event:
         if seed is None:
@@ -134,8 +150,7 @@ class BatchedGame(PythonGame):
         probe[:, 4] = agents
         observations = [*self.sense(agents), probe]
         if self.launch.screen:
-            screens = np.stack([self.draw(agent, SCREEN_SIZE) for agent in agents.tolist()])
-            observations.append(screens.transpose(0, 3, 1, 2).astype(np.float32, order="C") / 255)
+            observations.append(self.screens(agents))
         return observations
 
 

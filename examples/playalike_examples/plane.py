@@ -26,12 +26,12 @@ PLACE_SIZE = 5
 def places(offsets: Points, rises: Floats | float, scale: float) -> Floats:
     """Offsets in the agent's frame as (..., PLACE_SIZE), with lengths in units of `scale`."""
     described = np.empty((*offsets.shape, PLACE_SIZE), np.float32)
-    directions = offsets / (np.abs(offsets) + 1e-9)
+    lengths = np.abs(offsets) + 1e-9
     described[..., RIGHT] = offsets.imag / scale
     described[..., UP] = rises / scale
     described[..., AHEAD] = offsets.real / scale
-    described[..., SINE] = directions.imag
-    described[..., COSINE] = directions.real
+    described[..., SINE] = offsets.imag / lengths
+    described[..., COSINE] = offsets.real / lengths
     return described
 
 

@@ -48,5 +48,6 @@ class Enemies:
         self.positions += moves * (SPEED / np.maximum(np.abs(moves), SPEED))
         stings = hunting & (ranges < STING_RANGE) & (np.abs(heights) < 1)[:, None]
         self._rest[stings] = REST_AFTER_STING
-        stung: Bools = np.any(stings, axis=1)
+        stung = np.zeros(len(players), bool)
+        stung[stings.nonzero()[0]] = True
         return stung

@@ -1,16 +1,19 @@
 """The navigation game behind the Game interface."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import ClassVar
 
 import numpy as np
 
 from playalike.arrays import Floats, Ints, Pixels
+from playalike.errors import InputError
 from playalike.games.game import Actions, Player
 from playalike.games.python_game import Launch
 from playalike.games.spec import ActionSpec, GameSpec, Timing
 from playalike_examples.batched_game import BatchedGame, Turn
 from playalike_examples.imperfections import Flaws, ImperfectPlayer
 from playalike_examples.navigation import rules, sensors
+from playalike_examples.navigation.defects import DEFECTS, DefectiveWorld
 from playalike_examples.navigation.drawing import Camera
 from playalike_examples.navigation.scripts import SCRIPTS
 from playalike_examples.plane import poses_of
@@ -40,12 +43,29 @@ class NavigationGame(BatchedGame):
     personas = tuple(SCRIPTS)
     main_personas = ("jump", "strafe", "zigzag")
     controls = "W/S or up/down walk, A/D or left/right turn, Q/E sidestep, Space jumps, F shoots"
+    options: ClassVar[Mapping[str, str]] = {
+        **BatchedGame.options,
+        "defect": f"plant any of {', '.join(DEFECTS)} in the level, separated by commas",
+    }
     step_limit = 600
 
     def __init__(self, launch: Launch) -> None:
         super().__init__(launch, SPEC)
-        self.world = rules.World(launch.agents)
+        self.world = self._build_world()
         self._camera = Camera(self.world)
+
+    def _build_world(self) -> rules.World:
+        defects = self.launch.options.get("defect")
+        if defects is None:
+            return rules.World(self.launch.agents)
+        if self.level is None:
+            raise InputError(f"A defect is planted in one level. Use ?level=1&defect={defects}.")
+        return DefectiveWorld(self.launch.agents, self.level, defects.split(","))
+
+    def defect_positions(self) -> dict[str, tuple[float, float, float]]:
+        """The true x, y and z of each planted defect."""
+        sites = self.world.sites if isinstance(self.world, DefectiveWorld) else {}
+        return {name: (site.imag, 0.0, site.real) for name, site in sites.items()}
 
     def begin(self, agent: int, level: int, seed: int) -> None:
         self.world.begin(agent, level, seed)

@@ -194,7 +194,7 @@ class World:
         ranges = np.abs(offsets)
         in_cone = (offsets.real > ranges * math.cos(SHOT_SPREAD)) & (ranges < SHOT_RANGE)
         targets = in_cone & self.enemies.alive & self.firing[:, None]
-        for agent in np.flatnonzero(targets.any(axis=1)).tolist():
+        for agent in set(targets.nonzero()[0].tolist()):
             enemy = np.where(targets[agent], ranges[agent], np.inf).argmin()
             if self._in_sight(agent, self.enemies.positions[agent, enemy]):
                 self.enemies.alive[agent, enemy], hit[agent] = False, True

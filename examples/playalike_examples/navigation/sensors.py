@@ -100,10 +100,9 @@ def _entities(offsets: Points, rises: Floats, present: Bools) -> Floats:
 def _occupancy(columns: Ints, heights: Floats, enemies: Points, alive: Bools) -> Floats:
     levels = np.minimum(np.maximum(heights + 0.5, 0), _LEVELS - 1).astype(int)
     stacks = _STACKS.take(levels[:, None] * len(tiles.COLUMNS) + columns, axis=0)
-    cells = enemies.round()
-    inside = np.maximum(np.abs(cells.real), np.abs(cells.imag)) <= MAP_REACH
+    inside = np.maximum(np.abs(enemies.real), np.abs(enemies.imag)) < MAP_REACH + 0.5
     rows, seen = (inside & alive & (levels <= MAP_REACH)[:, None]).nonzero()
-    near = cells[rows, seen]
+    near = np.rint(enemies[rows, seen])
     which = (near.imag * MAP_SHAPE[2] + near.real).astype(int) + len(MAP_OFFSETS) // 2
     stacks[rows, which, MAP_REACH - levels[rows]] = tiles.ENEMY
     return flat_map(stacks)
