@@ -6,6 +6,13 @@ from pathlib import Path
 import pytest
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLAYALIKE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 def reference(variable, what):
     if variable not in os.environ:
         pytest.skip(f"set {variable} to {what}")

@@ -4,6 +4,7 @@ from .errors import PlayalikeError as PlayalikeError
 from .errors import RunError as RunError
 from .evaluation.command import evaluate as evaluate
 from .games.address import open_game as open_game
+from .games.conformance import check_game as check_game
 from .games.game import Game as Game
 from .games.unity.serving import serve as serve
 from .inspection import inspect as inspect

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 SECONDS_BETWEEN_LINES = 5.0
 
@@ -21,15 +21,18 @@ class Bar:
         self._total = total
         self._started = self._last_line = time.monotonic()
 
-    def update(self, done: float, note: str = "") -> None:
-        self._display.update(self._task, completed=done, note=note)
-        now = time.monotonic()
-        if console.is_terminal or done <= 0 or now - self._last_line < SECONDS_BETWEEN_LINES:
+    def update(self, done: float, note: str = "", seconds_left: float | None = None) -> None:
+        """Without `seconds_left`, the work is taken to go on at its average pace."""
+        now, share = time.monotonic(), min(done / self._total, 1.0) if self._total else 1.0
+        if share <= 0:
             return
-        self._last_line = now
-        share = min(done / self._total, 1.0)
-        left = timedelta(seconds=round((now - self._started) * (1 - share) / share))
-        console.print(f"{self._title}: {share:.0%}, {left} left. {note}".rstrip())
+        if seconds_left is None:
+            seconds_left = (now - self._started) * (1 - share) / share
+        note = f"{timedelta(seconds=round(seconds_left))} left. {note}".rstrip()
+        self._display.update(self._task, completed=done, note=note)
+        if not console.is_terminal and now - self._last_line >= SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            console.print(f"{self._title}: {share:.0%}, {note}")
 
 
 @contextmanager
@@ -38,7 +41,6 @@ def progress(title: str, total: float) -> Iterator[Bar]:
         TextColumn("{task.description}", markup=False),
         BarColumn(bar_width=20),
         TaskProgressColumn(),
-        TimeRemainingColumn(),
         TextColumn("{task.fields[note]}", markup=False),
         console=console,
         disable=not console.is_terminal,

@@ -50,6 +50,11 @@ class Sensor:
         return self.name.startswith(BRIDGE_PREFIX)
 
     @property
+    def is_plain_vector(self) -> bool:
+        """A vector of quantities, as against a map of class numbers."""
+        return len(self.shape) == 1 and self.voxels is None
+
+    @property
     def voxels(self) -> Voxels | None:
         """The map that the name describes. A stacked sensor holds several of them end to end."""
         match = _VOXEL_NAME.search(self.name)

@@ -1,5 +1,6 @@
 """The episode: one stretch of play, whether it was read from a file or just played."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,6 +60,13 @@ class Episode:
     @property
     def seconds(self) -> float:
         return len(self) * self.spec.seconds_per_decision
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells this stretch of play from others, wherever its file is moved to."""
+        parts = (self.actions.continuous, self.actions.discrete, self.rewards)
+        content = b"".join(np.asarray(part, np.float32).tobytes() for part in parts)
+        return hashlib.blake2b(content, digest_size=5).hexdigest()
 
     @property
     def own_observations(self) -> list[Floats]:

@@ -40,7 +40,11 @@ def save_model(
         shares = dict(zip(metadata.personas, fixed_mix.tolist(), strict=True))
         metadata = metadata.model_copy(update={"fixed_mix": shares})
     # Exporting draws random numbers, and must not change what a seeded run does next.
-    with torch.no_grad(), torch.random.fork_rng(devices=[]), tempfile.TemporaryDirectory() as folder:
+    with (
+        torch.no_grad(),
+        torch.random.fork_rng(devices=[]),
+        tempfile.TemporaryDirectory() as folder,
+    ):
         content = _serialise(graph, metadata)
         draft = Path(folder) / "draft.onnx"
         draft.write_bytes(content)
@@ -83,7 +87,9 @@ def _declare_interface(saved: onnx.GraphProto, graph: ContractGraph) -> None:
     """State every shape, keep inputs that the network ignores, and add the constant outputs."""
     declare, real = onnx.helper.make_tensor_value_info, onnx.TensorProto.FLOAT
     del saved.input[:], saved.output[:]
-    saved.input.extend(declare(name, real, ["batch", *shape]) for name, shape in graph.inputs.items())
+    saved.input.extend(
+        declare(name, real, ["batch", *shape]) for name, shape in graph.inputs.items()
+    )
     for name, value in graph.constants.items():
         # Barracuda looks these up among the weights, as the stock trainer stores them.
         stored = onnx.numpy_helper.from_array(np.array(value, np.float32), f"{name}.value")
@@ -107,7 +113,9 @@ def _disagreements(model: Model, graph: ContractGraph, observations: Sequence[Te
     answer = model.run([row.numpy() for row in rows], weights.numpy(), memory.numpy(), None, True)
     problems = []
     if graph.spec.continuous:
-        gap = np.abs(answer.actions.continuous - expected["deterministic_continuous_actions"].numpy())
+        gap = np.abs(
+            answer.actions.continuous - expected["deterministic_continuous_actions"].numpy()
+        )
         if not gap.max() <= TOLERANCE * max(1.0, np.abs(answer.actions.continuous).max()):
             problems.append(f"its continuous actions differ from torch's by {gap.max():.2g}")
     if graph.spec.branches:

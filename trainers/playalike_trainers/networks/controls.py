@@ -117,7 +117,9 @@ class Sticks(nn.Module):
         logits, means, _ = mixture
         return self._weighed(logits.softmax(dim=3), means)
 
-    def judge(self, mixture: tuple[Tensor, Tensor, Tensor], chosen: Tensor) -> tuple[Tensor, Tensor]:
+    def judge(
+        self, mixture: tuple[Tensor, Tensor, Tensor], chosen: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """The log-probability of `chosen` (heads, n, axes), and a bound on the entropy."""
         logits, means, deviations = mixture
         log_odds = logits.log_softmax(dim=3)

@@ -39,11 +39,7 @@ class Vectors(nn.Module):
 
     def __init__(self, sensors: Sequence[Sensor]) -> None:
         super().__init__()
-        self.indices = [
-            index
-            for index, sensor in enumerate(sensors)
-            if len(sensor.shape) == 1 and sensor.voxels is None
-        ]
+        self.indices = [index for index, sensor in enumerate(sensors) if sensor.is_plain_vector]
         self.width = sum(sensors[index].size for index in self.indices)
         self.standardise = Standardiser(self.width)
 

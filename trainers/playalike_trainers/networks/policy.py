@@ -94,16 +94,13 @@ class Policy(nn.Module):
     def judge(self, seen: Situations, actions: Tensor) -> tuple[Tensor, Tensor]:
         """The log-probability of each action, and the entropy, for one block of rows a head."""
         outputs = self(seen, self.encoder(seen.observations), apart=True)
-        for_sticks, for_buttons = self._split_outputs(outputs)
-        sticks, buttons = self.split(self.by_head(actions))
-        verdicts = []
-        if self.sticks is not None:
-            verdicts.append(self.sticks.judge(self.sticks.mixture(for_sticks), sticks))
-        if self.buttons is not None:
-            logits = self.buttons.logits(for_buttons, self.by_head(seen.allowed))
-            verdicts.append(self.buttons.judge(logits, buttons))
-        log_probability, entropy = (torch.stack(parts).sum(0) for parts in zip(*verdicts, strict=True))
-        return log_probability.flatten(), entropy.flatten()
+        log_odds, entropy = self._judge(outputs, self.by_head(seen.allowed), self.by_head(actions))
+        return log_odds.flatten(), entropy.flatten()
+
+    def judge_by_all(self, seen: Situations, features: Tensor, actions: Tensor) -> Tensor:
+        """The log-probability of each action under every head, as (heads, n)."""
+        outputs = self(seen, features, apart=False)
+        return self._judge(outputs, seen.allowed, actions.expand(self.heads, -1, -1))[0]
 
     def propose(self, outputs: Tensor, allowed: Tensor, typical: bool = False) -> Tensor:
         """Each head's action (heads, n, width): a sample, or the `typical` one with no chance."""
@@ -128,6 +125,17 @@ class Policy(nn.Module):
 
     def by_head(self, rows: Tensor) -> Tensor:
         return rows.reshape(self.heads, len(rows) // self.heads, *rows.shape[1:])
+
+    def _judge(self, outputs: Tensor, allowed: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
+        for_sticks, for_buttons = self._split_outputs(outputs)
+        sticks, buttons = self.split(actions)
+        verdicts = []
+        if self.sticks is not None:
+            verdicts.append(self.sticks.judge(self.sticks.mixture(for_sticks), sticks))
+        if self.buttons is not None:
+            verdicts.append(self.buttons.judge(self.buttons.logits(for_buttons, allowed), buttons))
+        log_odds, entropy = (torch.stack(parts).sum(0) for parts in zip(*verdicts, strict=True))
+        return log_odds, entropy
 
     def _split_outputs(self, outputs: Tensor) -> tuple[Tensor, Tensor]:
         return self._split(outputs, self.sticks.size if self.sticks else 0)

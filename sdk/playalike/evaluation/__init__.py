@@ -1,0 +1,1 @@
+"""Judges an exported model against recordings."""

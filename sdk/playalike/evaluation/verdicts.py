@@ -1,0 +1,63 @@
+"""Turns a persona's figures into plain words and a next step."""
+
+from typing import Literal
+
+from playalike.evaluation.results import Likeness, Verdict
+
+CLOSE_DIVERGENCE = 0.01
+CLOSE_TELL_APART = 0.6
+COMPLETION_MARGIN = 0.05
+DURATION_MARGIN = 0.25
+ENOUGH_MINUTES = 10
+
+
+def verdict(likeness: Likeness, alike: str | None) -> Verdict:
+    """The gravest thing to say. `alike` is a persona whose recordings look just like this one's."""
+
+    def say(grade: Literal["good", "warn", "bad"], finding: str, next_step: str) -> Verdict:
+        return Verdict(persona=likeness.persona, grade=grade, finding=finding, next_step=next_step)
+
+    if alike is not None:
+        return say(
+            "bad",
+            f"Its recordings cannot be told apart from those of {alike}.",
+            "Merge the two folders, or record them again and play up what differs.",
+        )
+    more = _remedy(likeness)
+    shortfall = (likeness.recorded_completion or 0) - (likeness.completion or 0)
+    if shortfall > COMPLETION_MARGIN:
+        return say(
+            "bad" if shortfall > 4 * COMPLETION_MARGIN else "warn",
+            f"The bot completes {likeness.completion:.0%} of episodes, and the recordings "
+            f"{likeness.recorded_completion:.0%}.",
+            f"{more} A playtest shows where it fails.",
+        )
+    allowed = max(CLOSE_DIVERGENCE, likeness.divergence_floor or 0)
+    if (likeness.divergence or 0) > allowed:
+        grave = (likeness.divergence or 0) > 5 * allowed
+        finding = "The bot uses its controls in other proportions than the recordings do."
+        return say("bad" if grave else "warn", finding, more)
+    if likeness.duration is not None and abs(likeness.duration - 1) > DURATION_MARGIN:
+        return say("warn", f"The bot's episodes last {likeness.duration:.1f} times as long.", more)
+    if likeness.tell_apart is None:
+        finding = (
+            "The bot uses its controls as the recordings do; there is too little play to say more."
+        )
+        return say("warn", finding, more)
+    if likeness.tell_apart > CLOSE_TELL_APART:
+        return say(
+            "warn",
+            "The bot has the style, though a classifier picks it out from the recordings "
+            f"{likeness.tell_apart:.0%} of the time (50% is chance).",
+            f"Watch it play. If it looks wrong: {more[0].lower()}{more[1:]}",
+        )
+    return say("good", "The bot plays like the recordings.", "It is ready to use.")
+
+
+def _remedy(likeness: Likeness) -> str:
+    minutes = likeness.recorded_minutes
+    if minutes < ENOUGH_MINUTES:
+        return f"Record more: it has {minutes:.1f} minutes, and {ENOUGH_MINUTES} is a good amount."
+    return (
+        "Train for longer with --game, and check that the sensors show what the player reacts to."
+    )

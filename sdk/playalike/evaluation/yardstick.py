@@ -1,0 +1,89 @@
+"""Recordings, arranged for holding play against them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from playalike.evaluation.results import Likeness
+from playalike.measures import divergence
+from playalike.measures.completion import completion, duration, ended
+from playalike.measures.slider import TraitMeter
+from playalike.measures.tell_apart import tell_apart_accuracy
+from playalike.measures.traits import actions_of
+from playalike.recordings.episode import Episode
+
+PATIENCE = 4
+"""A bot's episode is cut off at this many times the longest recorded one."""
+
+LONGEST_ENDLESS = 600
+
+
+class Yardstick:
+    """Play is compared with `compared`; bins, traits, completion and duration come from `whole`."""
+
+    def __init__(
+        self, personas: Sequence[str], whole: Sequence[Episode], compared: Sequence[Episode]
+    ) -> None:
+        self.personas = tuple(personas)
+        self.whole = [[e for e in whole if e.persona == name] for name in personas]
+        self.compared = [[e for e in compared if e.persona == name] for name in personas]
+        self.judges_completion = any(episode.completed for episode in whole)
+        self.bins = divergence.ActionBins.of(actions_of(whole), whole[0].spec.actions.branches)
+        longest = max(map(len, whole))
+        self.longest = PATIENCE * longest if ended(whole) else min(longest, LONGEST_ENDLESS)
+
+    @cached_property
+    def traits(self) -> TraitMeter:
+        return TraitMeter(self.whole)
+
+    def completion(self, played: Sequence[Episode]) -> float | None:
+        return completion(played) if self.judges_completion else None
+
+    def likeness(
+        self, persona: int, played: Sequence[Episode], most_windows: int = 2000
+    ) -> Likeness:
+        whole, compared = self.whole[persona], self.compared[persona]
+        recorded = actions_of(compared)
+        pairs = list(zip(*map(self.bins.histograms, (recorded, actions_of(played))), strict=True))
+        worst = {
+            measure: max(measure(*pair) for pair in pairs)
+            for measure in (
+                divergence.jensen_shannon,
+                divergence.kullback_leibler,
+                divergence.chi_squared,
+                divergence.wasserstein,
+            )
+        }
+        return Likeness(
+            persona=self.personas[persona],
+            episodes=len(played),
+            decisions=sum(map(len, played)),
+            recorded_minutes=sum(episode.seconds for episode in whole) / 60,
+            compared_decisions=len(recorded),
+            completion=self.completion(played),
+            recorded_completion=self.completion(ended(whole)) if ended(whole) else None,
+            duration=duration(played, whole),
+            divergence=worst[divergence.jensen_shannon],
+            divergence_floor=self._floor(compared),
+            kullback_leibler=worst[divergence.kullback_leibler],
+            chi_squared=worst[divergence.chi_squared],
+            wasserstein=worst[divergence.wasserstein],
+            tell_apart=tell_apart_accuracy(compared, played, most_windows),
+        )
+
+    def alike(self, persona: int) -> str | None:
+        """Another persona whose recordings a classifier cannot tell from this one's."""
+        if len(self.personas) < 2:
+            return None
+        shares = np.mean([self.traits.shares([e]) for e in self.whole[persona][:40]], axis=0)
+        if shares[persona] > 0.85:
+            return None
+        nearest = max((o for o in range(len(shares)) if o != persona), key=lambda o: shares[o])
+        accuracy = tell_apart_accuracy(self.whole[persona], self.whole[nearest], 600)
+        return self.personas[nearest] if accuracy is not None and accuracy < 0.6 else None
+
+    def _floor(self, episodes: Sequence[Episode]) -> float | None:
+        actions = actions_of(episodes)
+        half = len(actions) // 2
+        return self.bins.divergence(actions[:half], actions[half:]) if half else None

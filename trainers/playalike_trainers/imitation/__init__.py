@@ -1,0 +1,1 @@
+"""Cloning, PPO, and the style rewards that PPO is given."""

@@ -1,0 +1,191 @@
+"""Plays the policy in the live game, and gathers batches for PPO."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from playalike.arrays import Bools, Floats, Ints
+from playalike.games.game import Actions, Game, Sightings, Step
+from playalike.runtime.seats import Seats, grown
+from playalike_trainers.imitation.samples import Samples
+from playalike_trainers.networks.actor import Actor
+from playalike_trainers.networks.blueprint import Blending
+from playalike_trainers.networks.policy import Policy
+from playalike_trainers.networks.slider import normalised
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A row for each observation, last ones included, in the order in which they came.
+
+    `following` is the row of the same agent's next observation, or -1 where there is none here;
+    only rows that have one are whole transitions. `rewards` came with a row's observation, as
+    did `completions`. `final` rows were ended by the game. `ticks` has the rows of each step.
+    """
+
+    samples: Samples
+    following: Ints
+    rewards: Floats
+    completions: Bools
+    final: Bools
+    ticks: list[slice]
+    decisions: int
+
+
+class Collector:
+    """`draw_mix` gives the weights for a new episode. One over `longest` decisions is overdue."""
+
+    def __init__(
+        self, game: Game, policy: Policy, draw_mix: Callable[[], Floats], longest: int
+    ) -> None:
+        self._game = game
+        self._draw_mix = draw_mix
+        self._longest = longest
+        # Under any other blending, an action would not be a sample of the head that it is put to.
+        kind = "hold" if policy.blueprint.blending.kind == "hold" else "turns"
+        period = policy.blueprint.blending.decisions_per_round
+        self._actor = Actor(policy, Blending(kind=kind, decisions_per_round=period))
+        self._step: Step | None = None
+        self.restart()
+
+    def restart(self) -> None:
+        """Begin the next batch with a reset, as is needed once someone else has used the game."""
+        policy = self._actor.policy
+        self._step = None
+        self._seats = Seats()
+        self._memory = np.zeros((0, self._actor.memory_size), np.float32)
+        self._weights = np.zeros((0, len(policy.blueprint.personas)), np.float32)
+        self._playing = np.zeros(0, np.int64)
+        self._ages = np.zeros(0, np.int64)
+        self._last_rows = np.zeros(0, np.int64)
+
+    @torch.inference_mode()
+    def collect(self, size: int, interrupted: Callable[[], bool]) -> Batch | None:
+        """At least `size` rows, and 32 for each agent; None if `interrupted` came first."""
+        if self._step is not None and np.mean(self._ages > self._longest) > 0.25:
+            # In a game with no step limit, stuck agents would come to fill every batch.
+            self.restart()
+        step = self._game.reset() if self._step is None else self._step
+        self._last_rows[:] = -1
+        log = _Log()
+        while log.count < max(size, 32 * self._seats.count):
+            if interrupted():
+                self._step = step
+                return None
+            if len(step.endings):
+                self._end(step, log)
+            step = self._game.step(self._decide(step, log))
+        self._step = step
+        return log.batch(self._actor)
+
+    def _end(self, step: Step, log: "_Log") -> None:
+        endings, spec = step.endings, self._game.spec.actions
+        seats = self._seat(endings.ids)
+        won = [event.agent for event in step.events if event.completed]
+        log.final.extend(log.count + np.flatnonzero(~endings.interrupted))
+        log.completions.extend(log.count + np.flatnonzero(np.isin(endings.ids, won)))
+        allowed = np.ones((len(seats), sum(spec.branches)), np.float32)
+        actions = np.zeros((len(seats), spec.continuous + len(spec.branches)), np.float32)
+        self._write(log, endings, seats, self._memory[seats], allowed, actions)
+        self._ages[seats] = 0
+        for agent in endings.ids.tolist():
+            self._seats.release(agent)
+
+    def _decide(self, step: Step, log: "_Log") -> Actions:
+        decisions, spec = step.decisions, self._game.spec.actions
+        if not len(decisions):
+            return Actions.zeros(spec, 0)
+        seats = self._seat(decisions.ids)
+        memory = self._memory[seats]
+        allowed = np.ones((len(seats), sum(spec.branches)), np.float32)
+        if decisions.allowed is not None:
+            allowed[:] = decisions.allowed
+        device = self._actor.policy.device
+        given = [*self._own(decisions), self._weights[seats], allowed, memory]
+        *observations, weights, mask, state = (torch.tensor(part, device=device) for part in given)
+        choice = self._actor(
+            [part.nan_to_num_(0, 0, 0) for part in observations], weights, mask, state
+        )
+        actions = choice.actions.cpu().numpy()
+        if choice.memory is not None:
+            self._memory[seats] = choice.memory.cpu().numpy()
+        if choice.playing is not None:
+            self._playing[seats] = choice.playing.cpu().numpy().argmax(axis=1)
+        self._write(log, decisions, seats, memory, allowed, actions)
+        self._ages[seats] += 1
+        log.decisions += len(seats)
+        return Actions(
+            actions[:, : spec.continuous], actions[:, spec.continuous :].astype(np.int32)
+        )
+
+    def _seat(self, ids: Ints) -> Ints:
+        seats = self._seats.of(ids)
+        if self._seats.count > len(self._ages):
+            self._memory, self._weights, self._playing, self._ages, self._last_rows = (
+                grown(array, self._seats.count)
+                for array in (
+                    self._memory,
+                    self._weights,
+                    self._playing,
+                    self._ages,
+                    self._last_rows,
+                )
+            )
+        for seat in seats[self._ages[seats] == 0].tolist():
+            self._memory[seat], self._weights[seat], self._last_rows[seat] = 0, self._draw_mix(), -1
+        return seats
+
+    def _own(self, sightings: Sightings) -> list[Floats]:
+        return [sightings.observations[index] for index in self._game.spec.own_indices]
+
+    def _write(
+        self,
+        log: "_Log",
+        seen: Sightings,
+        seats: Ints,
+        memory: Floats,
+        allowed: Floats,
+        actions: Floats,
+    ) -> None:
+        before = self._last_rows[seats]
+        self._last_rows[seats] = log.count + np.arange(len(seats))
+        mixes = self._playing[seats], self._weights[seats]
+        log.add(before, seen.rewards, *mixes, memory, allowed, actions, *self._own(seen))
+
+
+class _Log:
+    def __init__(self) -> None:
+        self.count = self.decisions = 0
+        self.final: list[int] = []
+        self.completions: list[int] = []
+        self._ticks: list[slice] = []
+        self._parts: list[tuple[np.ndarray, ...]] = []
+
+    def add(self, *columns: np.ndarray) -> None:
+        self._parts.append(columns)
+        self._ticks.append(slice(self.count, self.count + len(columns[0])))
+        self.count += len(columns[0])
+
+    def batch(self, actor: Actor) -> Batch:
+        before, rewards, *others = (np.concatenate(part) for part in zip(*self._parts, strict=True))
+        with torch.inference_mode(False):
+            playing, weights, memory, allowed, actions, *observations = map(
+                torch.from_numpy, others
+            )
+            recall, rows = actor.recall(memory), torch.arange(self.count)
+            samples = Samples(
+                [observation.nan_to_num_(0, 0, 0) for observation in observations],
+                playing,
+                normalised(weights),
+                allowed,
+                history=memory[:, :0] if recall.history is None else recall.history[playing, rows],
+                frames=memory[:, :0] if recall.frames is None else recall.frames,
+                actions=actions,
+            )
+        following = np.full(self.count, -1)
+        following[before[before >= 0]] = np.flatnonzero(before >= 0)
+        completions, final = (np.isin(rows, marked) for marked in (self.completions, self.final))
+        rewards = np.nan_to_num(rewards, posinf=0, neginf=0)
+        return Batch(samples, following, rewards, completions, final, self._ticks, self.decisions)

@@ -1,0 +1,62 @@
+"""The settings of live training."""
+
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+
+class Recipe(BaseModel, frozen=True, extra="forbid"):
+    """The defaults polish a clone. The recipe "published" is MultiGAIL as its paper gives it."""
+
+    persona_heads: bool = True
+    """A head and a memory for each persona, or else the paper's one network that sees the mix."""
+    cloning: bool = True
+    anchor_weight: float = Field(1.0, ge=0)
+    """The weight of the cloning loss beside PPO's."""
+
+    goal_weight: float = Field(4.0, ge=0)
+    """Goal rewards are scaled so that a recorded episode earns about 1."""
+    style_weight: float = Field(0.1, ge=0)
+    """Style rewards are standardised in each batch."""
+    goal_discount: float = Field(0.99, gt=0, lt=1)
+    style_discount: float = Field(0.8, gt=0, lt=1)
+    gae_lambda: float = Field(0.9, ge=0, le=1)
+    standardise_advantages: bool = False
+    """Left off, PPO's pull fades as play comes right, and the anchor keeps the likeness."""
+
+    batch: int = Field(4096, gt=0)
+    minibatch: int = Field(1024, gt=0)
+    epochs: int = Field(1, gt=0)
+    learning_rate: float = Field(3e-4, gt=0)
+    clip: float = Field(0.2, gt=0)
+    entropy_weight: float = Field(0.0, ge=0)
+
+    discriminator_steps: int = Field(1, gt=0)
+    discriminator_rate: float = Field(1e-3, gt=0)
+    gradient_penalty: float = Field(2.0, ge=0)
+
+    batches_per_evaluation: int = Field(30, gt=0)
+    patience: int = Field(4, gt=0)
+    """Training stops after this many evaluations in a row that bring no improvement."""
+
+    def from_scratch(self) -> Self:
+        """This recipe with no cloning, and the bolder learning that random weights need."""
+        return self.model_copy(update=_FROM_SCRATCH)
+
+
+_FROM_SCRATCH = {
+    "cloning": False,
+    "anchor_weight": 0.0,
+    "goal_weight": 10.0,
+    "style_discount": 0.9,
+    "standardise_advantages": True,
+    "minibatch": 512,
+    "epochs": 2,
+    "learning_rate": 1e-3,
+    "entropy_weight": 0.02,
+    "discriminator_steps": 4,
+    "batches_per_evaluation": 50,
+    "patience": 8,
+}
+
+RECIPES = {"default": Recipe(), "published": Recipe(persona_heads=False).from_scratch()}

@@ -1,0 +1,146 @@
+"""A run in progress: its policy, its recordings as tensors, and its checkpoint."""
+
+import time
+from collections.abc import Mapping
+
+import torch
+from torch.utils.tensorboard import SummaryWriter
+
+from playalike.errors import InputError
+from playalike.games.matching import require_match
+from playalike_trainers.imitation.recipe import Recipe
+from playalike_trainers.imitation.samples import Samples, recorded_samples, with_memory
+from playalike_trainers.networks.blueprint import Blending, Blueprint, Network
+from playalike_trainers.networks.policy import Policy
+from playalike_trainers.training.checkpoint import Checkpoint, Part
+from playalike_trainers.training.clock import Clock
+from playalike_trainers.training.folder import RunFolder
+from playalike_trainers.training.material import Material
+from playalike_trainers.training.state import RunState
+
+SECONDS_BETWEEN_CHECKPOINTS = 20
+SAMPLE_ROWS = 64
+
+
+def first_checkpoint(material: Material, recipe: Recipe, network: Network, seed: int) -> Checkpoint:
+    blueprint = Blueprint(
+        sensors=material.spec.own_sensors,
+        actions=material.spec.actions,
+        personas=material.personas,
+        network=network,
+        hidden=256 if network == "paper" else 128,
+        persona_heads=recipe.persona_heads,
+        recalls_actions=recipe.persona_heads,
+        recalls_frames=recipe.persona_heads
+        and recipe.cloning
+        and any(sensor.is_plain_vector for sensor in material.spec.own_sensors),
+        blending=Blending(
+            kind="between" if material.spec.actions.continuous else "turns",
+            decisions_per_round=material.decisions_per_round,
+        ),
+    )
+    state = RunState(
+        seed=seed,
+        recipe=recipe,
+        metadata=material.metadata(),
+        blueprint=blueprint,
+        best_blueprint=blueprint,
+    )
+    return Checkpoint(state, {})
+
+
+def require_resumable(
+    checkpoint: Checkpoint, material: Material, recordings: str, run: str
+) -> None:
+    """Resuming may bring more recordings, but of the same agent and the same personas."""
+    state, remedy = checkpoint.state, "Resume with the run's own recordings, or give another --out."
+    require_match(material.spec, recordings, state.metadata.spec, f"the run in {run}", remedy)
+    if material.personas != state.metadata.personas:
+        raise InputError(
+            f"{recordings} has the personas {', '.join(material.personas)}, and the run in {run} "
+            f"has {', '.join(state.metadata.personas)}. {remedy}"
+        )
+    fresh = material.metadata()
+    learnt_from = tuple(dict.fromkeys(state.metadata.learnt_from + fresh.learnt_from))
+    # New recordings are learnt by cloning, so that stage is due again.
+    state.cloned &= learnt_from == tuple(dict.fromkeys(state.metadata.learnt_from))
+    state.metadata = fresh.model_copy(update={"learnt_from": learnt_from})
+
+
+class Run:
+    """`parts` are the networks and optimisers that each checkpoint holds."""
+
+    def __init__(
+        self,
+        folder: RunFolder,
+        material: Material,
+        checkpoint: Checkpoint,
+        clock: Clock,
+        device: torch.device,
+    ) -> None:
+        self.folder, self.material, self.checkpoint, self.clock = (
+            folder,
+            material,
+            checkpoint,
+            clock,
+        )
+        self.state = state = checkpoint.state
+        self._earlier_seconds = state.seconds
+        self._saved = time.monotonic()
+        self._curves: SummaryWriter | None = None
+        torch.manual_seed(state.seed + state.steps)
+        self.policy = Policy(state.blueprint).to(device)
+        self.parts: dict[str, Part] = {}
+        training = recorded_samples(material.training, state.blueprint)
+        sample = training.spread(device)
+        self.policy.fit(sample.observations, sample.actions)
+        rows = torch.randperm(len(sample))[:SAMPLE_ROWS]
+        checkpoint.put("sample", {str(i): part[rows] for i, part in enumerate(sample.observations)})
+        self.track(policy=self.policy)
+        self.training: Samples = with_memory(training, material.training, self.policy)
+        validation = recorded_samples(material.validation, state.blueprint)
+        self.validation: Samples = with_memory(validation, material.validation, self.policy)
+        if not checkpoint.get("best"):
+            self.keep_as_best()
+
+    @property
+    def seconds(self) -> float:
+        """Over all the times that the run was started."""
+        return self._earlier_seconds + self.clock.elapsed
+
+    def track(self, **parts: Part) -> None:
+        """Restore these from the checkpoint if it has them, and save them from now on."""
+        self.checkpoint.restore(parts)
+        self.parts |= parts
+
+    def keep_as_best(self) -> None:
+        self.checkpoint.put("best", self.policy.state_dict())
+        self.state.best_blueprint = self.policy.blueprint
+        self.state.best_steps = self.state.steps
+
+    def save(self) -> None:
+        self.state.blueprint = self.policy.blueprint
+        self.state.seconds = self.seconds
+        self.checkpoint.store(self.parts)
+        self.checkpoint.write(self.folder.path)
+        self._saved = time.monotonic()
+
+    def save_if_due(self) -> None:
+        if time.monotonic() - self._saved > SECONDS_BETWEEN_CHECKPOINTS:
+            self.save()
+
+    def publish(self) -> None:
+        """Save, and bring persona.onnx up to the best policy."""
+        self.save()
+        self.checkpoint.export(self.folder.model)
+
+    def log(self, section: str, values: Mapping[str, float | None], step: int) -> None:
+        if self._curves is None:
+            self._curves = SummaryWriter(str(self.folder.curves))  # type: ignore[no-untyped-call]
+        for name, value in values.items():
+            if value is not None:
+                self._curves.add_scalar(f"{section}/{name}", value, step)  # type: ignore[no-untyped-call]
+
+    def close(self) -> None:
+        if self._curves is not None:
+            self._curves.close()  # type: ignore[no-untyped-call]

@@ -1,0 +1,179 @@
+"""The two stages of training: cloning the recordings, then learning in the live game."""
+
+import logging
+import time
+from contextlib import closing
+
+import numpy as np
+
+from playalike.arrays import Floats
+from playalike.evaluation.verdicts import COMPLETION_MARGIN
+from playalike.games.game import Game
+from playalike.progress import Bar, progress
+from playalike_trainers.imitation.cloning import choose_memory, clone
+from playalike_trainers.imitation.collecting import Collector
+from playalike_trainers.imitation.multigail import MultiGail
+from playalike_trainers.imitation.ppo import GoalReward, Ppo
+from playalike_trainers.training.run import Run
+from playalike_trainers.training.selection import Selector, altered, penalty
+from playalike_trainers.training.state import Score
+
+LEAST_IMPROVEMENT = 0.005
+PURE_EPISODES = 0.7
+FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
+
+logger = logging.getLogger(__name__)
+
+
+def clone_recordings(run: Run, seconds: float) -> None:
+    state, clock, started = run.state, run.clock, run.clock.elapsed
+    earlier_steps = state.losses[-1][0] if state.losses else 0
+
+    def pace() -> float:
+        return 1.0 if clock.stopped else (clock.elapsed - started) / seconds
+
+    checks = clone(run.policy, run.training, run.validation, pace)
+    with progress("Cloning", 1) as bar, closing(checks):
+        for check in checks:
+            step = earlier_steps + check.step
+            state.losses.append((step, check.loss, check.validation_loss))
+            run.log("cloning", {"loss": check.loss, "validation_loss": check.validation_loss}, step)
+            bar.update(check.done, f"loss {check.validation_loss:.3f}")
+            if check.is_best:
+                run.keep_as_best()
+            run.save_if_due()
+    state.cloned = not clock.stopped
+    if state.cloned and not state.steps:
+        choose_memory(run.policy, run.validation)
+    run.keep_as_best()
+    run.publish()
+
+
+class LiveTraining:
+    """PPO with MultiGAIL's reward, until evaluations stop improving or `deadline` on the clock."""
+
+    def __init__(
+        self, run: Run, game: Game, selector: Selector, best: Score, deadline: float
+    ) -> None:
+        self._run, self._game, self._selector, self._deadline = run, game, selector, deadline
+        self._random = np.random.default_rng(run.state.seed + run.state.steps)
+        self._stale = 0
+        self._best = best
+
+    def train(self) -> Score:
+        """Gives the score of the best policy."""
+        run, recipe = self._run, self._run.state.recipe
+        style = MultiGail(run.policy, run.training, recipe)
+        goal = GoalReward.of(run.material.whole, recipe.goal_discount)
+        ppo = Ppo(run.policy, style, goal, run.training, recipe)
+        run.track(
+            critic=ppo.critic,
+            style=style,
+            policy_optimiser=ppo.optimiser,
+            critic_optimiser=ppo.critic_optimiser,
+            style_optimiser=style.optimiser,
+        )
+        collector = Collector(self._game, run.policy, self._draw_mix, self._selector.longest)
+        with progress("Training", 1) as bar:
+            while self._stale < recipe.patience and not self._must_end():
+                steps = run.state.steps
+                self._play_round(ppo, collector, bar)
+                if run.state.steps > steps and not run.clock.stopped:
+                    self._evaluate()
+                    collector.restart()
+        return self._best
+
+    def _must_end(self) -> bool:
+        return self._run.clock.stopped or self._run.clock.elapsed > self._deadline
+
+    def _play_round(self, ppo: Ppo, collector: Collector, bar: Bar) -> None:
+        run, state, recipe = self._run, self._run.state, self._run.state.recipe
+        round_started = run.clock.elapsed
+        for number in range(1, recipe.batches_per_evaluation + 1):
+            started = time.perf_counter()
+            batch = collector.collect(recipe.batch, self._must_end)
+            if batch is None:
+                return
+            notes = ppo.update(batch)
+            seconds = time.perf_counter() - started
+            state.steps += batch.decisions
+            state.live_seconds += seconds
+            rate = batch.decisions / seconds
+            run.log("live", {**notes, "steps_per_second": rate}, state.steps)
+            run.save_if_due()
+            # The estimate supposes that no further evaluation improves.
+            batches_left = (recipe.patience - self._stale) * recipe.batches_per_evaluation - number
+            now = run.clock.elapsed
+            left = min(batches_left * (now - round_started) / number, max(self._deadline - now, 0))
+            bar.update(now / (now + left), f"{state.steps:,} decisions, {rate:,.0f} a second", left)
+
+    def _evaluate(self) -> None:
+        run = self._run
+        score = record_score(run, self._selector)
+        if score.penalty < self._best.penalty - LEAST_IMPROVEMENT:
+            self._best, self._stale = score, 0
+            run.keep_as_best()
+            run.publish()
+        else:
+            self._stale += 1
+            run.save()
+
+    def _draw_mix(self) -> Floats:
+        personas = len(self._run.material.personas)
+        if self._random.random() < PURE_EPISODES:
+            return np.eye(personas)[self._random.integers(personas)]
+        return self._random.choice(FRACTIONS, personas)
+
+
+def record_score(run: Run, selector: Selector) -> Score:
+    personas = selector.likeness(run.policy)
+    score = Score(
+        steps=run.state.steps, seconds=run.seconds, penalty=penalty(personas), personas=personas
+    )
+    run.state.scores.append(score)
+    run.log("evaluation", {"penalty": score.penalty}, score.steps)
+    for likeness in personas:
+        figures = likeness.model_dump(
+            include={"completion", "duration", "divergence", "tell_apart"}
+        )
+        run.log(f"evaluation/{likeness.persona}", figures, score.steps)
+    return score
+
+
+def judge_best(run: Run, selector: Selector) -> Score:
+    """Score the best policy so far afresh, since the game may have changed since it was found.
+
+    A clone that falls short is also tried without the memory of its own actions, in case it has
+    learnt to repeat them and not to look.
+    """
+    state = run.state
+    if state.steps:
+        personas = selector.likeness(run.checkpoint.best_policy())
+        return Score(
+            steps=state.best_steps,
+            seconds=run.seconds,
+            penalty=penalty(personas),
+            personas=personas,
+        )
+    state.scores.clear()
+    score = record_score(run, selector)
+    if (
+        state.cloned
+        and run.policy.blueprint.recalls_actions
+        and score.penalty > 4 * COMPLETION_MARGIN
+    ):
+        forgetful = altered(run.policy, recalls_actions=False)
+        if penalty(selector.likeness(forgetful)) < score.penalty / 2:
+            logger.info("The clone plays better with no memory of its actions, so it has none.")
+            run.policy.blueprint = forgetful.blueprint
+            run.keep_as_best()
+            score = record_score(run, selector)
+    return score
+
+
+def settle_blending(run: Run, selector: Selector, score: Score) -> None:
+    """Choose how the best policy blends, given how it plays each persona alone."""
+    best = run.checkpoint.best_policy()
+    blending = selector.blending(best, score.personas)
+    run.state.best_blueprint = best.blueprint.model_copy(update={"blending": blending})
+    run.policy.blueprint = run.policy.blueprint.model_copy(update={"blending": blending})

@@ -1,0 +1,47 @@
+"""What a run knows about itself, apart from its weights."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from playalike.evaluation.results import Likeness
+from playalike.runtime.metadata import ModelMetadata
+from playalike_trainers.imitation.recipe import Recipe
+from playalike_trainers.networks.blueprint import Blueprint
+
+
+class Score(BaseModel):
+    """One evaluation during training. A lower `penalty` is better."""
+
+    steps: int
+    seconds: float
+    penalty: float
+    personas: list[Likeness]
+
+
+class RunState(BaseModel):
+    """`blueprint` is that of the policy in training, and `best_blueprint` of the one exported.
+
+    `losses` has (step, training loss, validation loss) from cloning. `steps` counts decisions in
+    the live game, and `best_steps` is its value when the best policy was found: 0 for the clone.
+    """
+
+    format: Literal[1] = 1
+    seed: int
+    recipe: Recipe
+    metadata: ModelMetadata
+    blueprint: Blueprint
+    best_blueprint: Blueprint
+    cloned: bool = False
+    losses: list[tuple[int, float, float]] = []
+    steps: int = 0
+    seconds: float = 0
+    live_seconds: float = 0
+    scores: list[Score] = []
+    best_steps: int = 0
+
+    @property
+    def model_metadata(self) -> ModelMetadata:
+        blueprint = self.best_blueprint
+        blending = blueprint.blending.kind if blueprint.persona_heads else "learnt"
+        return self.metadata.model_copy(update={"blending": blending})
