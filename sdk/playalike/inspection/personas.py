@@ -90,7 +90,7 @@ def _idle(actions: Actions) -> int:
 
 
 def _unused(spec: ActionSpec, actions: Actions) -> list[str]:
-    used = list((np.abs(actions.continuous) > _DEAD_ZONE).any(axis=0))
+    used = list(np.abs(actions.continuous).max(axis=0) > _DEAD_ZONE)
     for chosen, size in zip(actions.discrete.T, spec.branches, strict=True):
         used += list(np.isin(np.arange(size), chosen))
     return [label for label, seen in zip(spec.labels, used, strict=True) if not seen]

@@ -43,10 +43,10 @@ class Rows(LazyObservations):
 
     def __init__(self, whole: Sequence[Floats], rows: slice | Ints) -> None:
         super().__init__(len(whole))
-        if isinstance(whole, Rows) and isinstance(rows, slice):
-            whole, rows = whole._whole, _narrowed(whole._rows, rows)
         self._whole: Sequence[Floats] = whole
         self._rows: slice | Ints = rows
+        if isinstance(whole, Rows) and isinstance(rows, slice):
+            self._whole, self._rows = whole._whole, _narrowed(whole._rows, rows)
 
     def load(self, sensor: int) -> Floats:
         if isinstance(self._whole, LazyObservations):

@@ -12,13 +12,13 @@ from pydantic import (
     Field,
     NonNegativeInt,
     PositiveInt,
-    StringConstraints,
     model_validator,
 )
 
 from playalike.errors import InputError
 from playalike.recordings.episode import Episode
 from playalike.recordings.excerpts import Excerpt, excerpt, start_of
+from playalike.recordings.personas import tidy_persona
 from playalike.recordings.source import Crop
 from playalike.storage import read_document, write_whole
 
@@ -40,7 +40,7 @@ class Entry(BaseModel, extra="forbid"):
     index: NonNegativeInt | None = None
     start: Seconds | None = None
     end: Seconds | None = None
-    persona: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
+    persona: Annotated[str, AfterValidator(tidy_persona)] | None = None
     dropped: bool = False
 
     @model_validator(mode="after")

@@ -8,8 +8,6 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 from playalike.games.spec import Timing
 from playalike.storage import read_document
 
-Recorder = Literal["human", "scripted", "correction"]
-
 
 class Notes(BaseModel):
     """Episodes are numbered from 0 within the file. Unknown keys are ignored."""
@@ -19,7 +17,7 @@ class Notes(BaseModel):
     scene: str | None = None
     time_step: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     decision_period: PositiveInt | None = None
-    player: Recorder | None = None
+    player: str | None = None
     action_names: list[str] = []
     branches: list[PositiveInt] | None = None
     discarded: list[NonNegativeInt] = []

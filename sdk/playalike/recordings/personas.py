@@ -1,6 +1,7 @@
 """A persona's name is a folder's name, on every system that a team may use."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from playalike.errors import InputError
@@ -9,6 +10,11 @@ _LONGEST = 60
 _UNSAFE = re.compile(
     r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE
 )
+
+
+def tidy_persona(name: str) -> str:
+    """One spelling for names that look alike: macOS stores accents apart from their letters."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def persona_folder(recordings: Path, persona: str) -> Path:

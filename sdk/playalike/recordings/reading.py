@@ -2,7 +2,6 @@
 
 import logging
 import os
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from playalike.errors import InputError
 from playalike.progress import progress
 from playalike.recordings.episode import Episode
 from playalike.recordings.manifest import MANIFEST, Entry, find_manifest, read_manifest, select
+from playalike.recordings.personas import tidy_persona
 from playalike.recordings.source import Crop, Problem, Reader, Source
 
 READERS: Mapping[str, str] = {
@@ -121,8 +121,7 @@ def _find_files(path: Path, problems: list[Problem]) -> dict[Path, str | None]:
     personas: dict[Path, str | None] = {}
     for file in _walk(path, frozenset(), problems):
         top, *below = file.relative_to(path).parts
-        # macOS may store an accent as a character of its own.
-        personas[file] = unicodedata.normalize("NFC", top) if below else None
+        personas[file] = tidy_persona(top) if below else None
     if not personas and not problems:
         raise InputError(
             f"{path} holds no recordings ({', '.join(READERS)}). "

@@ -39,7 +39,7 @@ def without_impossible_actions(episodes: Iterable[Episode]) -> list[Episode]:
     kept = []
     for episode in episodes:
         chosen, sizes = episode.actions.discrete, episode.spec.actions.branches
-        kept += stretches(episode, ((chosen >= 0) & (chosen < sizes)).all(axis=1))
+        kept += stretches(episode, np.all((chosen >= 0) & (chosen < sizes), axis=1))
     return kept
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import BinaryIO, Self
+from typing import BinaryIO, Literal, Self
 
 import numpy as np
 
@@ -14,12 +14,14 @@ from playalike.games.game import Actions
 from playalike.games.spec import GameSpec
 from playalike.recordings.demo.framing import HEADER_BYTES
 from playalike.recordings.episode import Episode
-from playalike.recordings.notes import Notes, Recorder, notes_path
+from playalike.recordings.notes import Notes, notes_path
 from playalike.storage import write_whole
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.actions import describe_behaviour, encode_actions
 from playalike.wire.agents import AgentEncoder, AgentRecords
 from playalike.wire.batches import varint
+
+Recorder = Literal["human", "scripted", "correction"]
 
 _NAME_LENGTH = 16
 

@@ -34,7 +34,7 @@ def test_a_manifest_moves_with_its_recordings(tmp_path):
 def test_entries_drop_trim_and_relabel(tmp_path):
     folder = list_entries(
         tmp_path,
-        {"persona": "all ", "file": "takes\\take-001.demo"},
+        {"persona": "all\u00a0", "file": "takes\\take-001.demo"},
         {"index": 0, "dropped": True},
         {"index": 1, "start": 1.5, "persona": "late"},
         {"index": 2, "end": 1},

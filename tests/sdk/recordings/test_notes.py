@@ -11,7 +11,9 @@ from tests.sdk.recordings.takes import SPEC, make_take, read_with_problems, writ
 
 def test_discarding_does_not_renumber_the_other_episodes(tmp_path):
     take = make_take(tmp_path)
-    write_notes(take, discarded=[1, 99], outcomes={"2": False}, seeds={"2": 7}, later_key=1)
+    write_notes(
+        take, discarded=[1, 99], outcomes={"2": False}, seeds={"2": 7}, later_key=1, player="Ann"
+    )
     assert [(e.index, len(e), e.completed, e.seed) for e in read_recordings(take)] == [
         (0, 5, True, None),
         (2, 3, False, 7),

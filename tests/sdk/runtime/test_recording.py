@@ -7,6 +7,7 @@ import pytest
 import playalike
 from playalike.games.game import Actions
 from playalike.games.spec import SCREEN, ActionSpec, GameSpec, Sensor
+from playalike.runtime.rollout import roll_out
 from playalike_examples.batched_game import BatchedGame, Turn
 
 GAME = f"python:{__name__}:Signals"
@@ -92,6 +93,17 @@ def test_ctrl_c_keeps_the_finished_episodes(tmp_path, monkeypatch, caplog):
     assert result.interrupted
     assert 0 < len(playalike.read_recordings(tmp_path)) == result.episodes < 500
     assert not caplog.records
+
+
+def test_keyboard_play_is_saved_as_human(tmp_path, monkeypatch):
+    def play(game, episodes):
+        assert game.launch.agents == 1
+        return roll_out(game, game, episodes)
+
+    monkeypatch.setattr("playalike.interactive.keyboard.play_by_keyboard", play)
+    result = playalike.record(GAME, "my style", tmp_path, episodes=2)
+    assert [episode.persona for episode in playalike.read_recordings(tmp_path)] == ["my style"] * 2
+    assert json.loads(result.file.with_suffix(".json").read_text())["player"] == "human"
 
 
 @pytest.mark.parametrize("persona", ["", "..", "a/b", "a\\b", "NUL", "what?", ".hidden", "x" * 99])
