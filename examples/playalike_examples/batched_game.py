@@ -45,7 +45,7 @@ class BatchedGame(PythonGame):
     """The number of decisions after which an episode is interrupted."""
 
     level_names: ClassVar[tuple[str, ...]] = ()
-    """A game with set levels names them here. A level is then an index, and the first by default."""
+    """The names of set levels, if any. A level is then an index, and the first by default."""
 
     def __init__(self, launch: Launch, spec: GameSpec) -> None:
         """`spec` lists the game's own sensors only."""
@@ -59,7 +59,9 @@ class BatchedGame(PythonGame):
         self._ids = np.arange(launch.agents)
         self._ages = np.zeros(launch.agents, int)
         # With a stream each, an agent's levels do not depend on when the others finish.
-        self._seeders = [np.random.default_rng([launch.seed % 2**64, i]) for i in self._ids]
+        self._seeders = [
+            np.random.default_rng([launch.seed % 2**64, i]) for i in range(launch.agents)
+        ]
         self._no_endings = Endings(
             self._ids[:0],
             [np.zeros((0, *sensor.shape), np.float32) for sensor in sensors],

@@ -48,7 +48,8 @@ def flat_map(columns: Floats) -> Floats:
 
 def cells_of(points: Points, side: int) -> Ints:
     """Where each point is in a flattened square grid, indexed [z, x], that has unit cells."""
-    return points.real.astype(int) * side + points.imag.astype(int)
+    cells: Ints = points.real.astype(int) * side + points.imag.astype(int)
+    return cells
 
 
 def poses_of(positions: Points, heights: Floats | float, headings: Floats) -> Floats:

@@ -77,7 +77,8 @@ class DefectiveWorld(World):
     def _inside(self, zone: str, points: Points) -> Bools:
         if zone not in self.sites:
             return np.zeros(len(points), bool)
-        return np.abs(points - self.sites[zone]) < ZONE_RADIUS
+        inside: Bools = np.abs(points - self.sites[zone]) < ZONE_RADIUS
+        return inside
 
     def _exception(self, agent: int) -> Event:
         point = complex(self.positions[agent])

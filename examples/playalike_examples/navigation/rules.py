@@ -60,7 +60,8 @@ class World:
         self.cities: dict[int, City] = {}
         self.waypoints = np.zeros((agents, TILE_COUNT), complex)
         self.short_cuts = np.zeros((agents, TILE_COUNT), complex)
-        self.goals, self.entrances, self.positions, self.velocities = np.zeros((4, agents), complex)
+        self.positions: Points = np.zeros(agents, complex)
+        self.goals, self.entrances, self.velocities = np.zeros((3, agents), complex)
         self.goal_heights, self.elevator_heights = np.zeros((2, agents))
         self.heights, self.floors, self.headings, self._rise_speeds = np.zeros((4, agents))
         self.cool_downs, self.rounds, self._reloads, self.health = np.zeros((4, agents), int)
@@ -174,7 +175,7 @@ class World:
         return arrived
 
     def _fall(self) -> None:
-        self.floors = self.floors_at(self.positions)
+        self.floors[:] = self.floors_at(self.positions)
         self._rise_speeds = np.maximum(self._rise_speeds - GRAVITY, -FASTEST_FALL)
         self.heights += self._rise_speeds
         self.grounded = self.heights <= self.floors + 1e-6

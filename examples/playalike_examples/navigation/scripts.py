@@ -30,7 +30,7 @@ FIRING_RANGE = 5.0
 
 @dataclass(frozen=True)
 class View:
-    """What a script reads off the sensors. `obstacles` is (n, 3): ahead left, ahead, ahead right."""
+    """What a script reads off the sensors. `obstacles` has the three cells ahead, left first."""
 
     ids: Ints
     starting: Bools
@@ -95,7 +95,7 @@ class Walker(ABC):
         )
 
     def _dodge(self, view: View) -> Ints:
-        """A sidestep round whatever is ahead, or 0. It keeps its side while that side is no worse."""
+        """A sidestep round whatever is ahead, or 0. It keeps to one side unless that is worse."""
         left, ahead, right = view.obstacles.T
         before = np.where(view.starting, 0, self._dodges[view.ids])
         undecided = np.where(before > 0, before == STEP_RIGHT, view.bearing > 0)

@@ -12,7 +12,7 @@ from playalike_examples.racing import rules, sensors
 from playalike_examples.racing.track import SECTION
 
 ANTICIPATION = 0.25
-"""Drivers know that hands and car answer late, and steer by where it will point in so many seconds."""
+"""Hands and car answer late, so drivers steer by where it will point in this many seconds."""
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def sense(world: rules.World, agents: Ints) -> list[Floats]:
 
 
 def _entities(world: rules.World, agents: Ints, positions: Points, facings: Points) -> Floats:
-    """The next checkpoints, then the lone trees from this section on, as far as they are in sight."""
+    """The next checkpoints, then the lone trees from this section on that are in sight."""
     rows = agents[:, None]
     sections = world.stations[rows] // SECTION
     checkpoints = world.centres[rows, (sections + np.arange(1, CHECKPOINTS + 1)) * SECTION]
