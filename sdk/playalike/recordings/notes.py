@@ -19,7 +19,7 @@ class Notes(BaseModel):
     decision_period: PositiveInt | None = None
     player: str | None = None
     action_names: list[str] = []
-    branches: list[PositiveInt] | None = None
+    branches: list[PositiveInt] = []
     discarded: list[NonNegativeInt] = []
     outcomes: dict[int, bool] = {}
     seeds: dict[int, int] = {}

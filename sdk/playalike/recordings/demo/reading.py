@@ -68,7 +68,7 @@ def _read_first_record(
         known = len(action.discrete) == len(spec.branches)
         branches = spec.branches if known else (0,) * len(action.discrete)
         spec = ActionSpec(len(action.continuous) // 4, branches)
-    if notes.branches is None:
+    if not notes.branches:
         return decoder, spec
     if len(notes.branches) != len(spec.branches) or sum(notes.branches) > MAX_ACTIONS:
         raise InputError(
