@@ -61,3 +61,9 @@ def stays(path: Floats, near: float) -> Ints:
                 break
         arrivals.append(start + int(away[0]) if len(away) else len(path))
     return np.array(arrivals)
+
+
+def descent_starts(heights: Floats) -> Ints:
+    """For each row, the row since which the height has fallen at every step."""
+    level = np.diff(heights, prepend=-np.inf) >= 0
+    return np.maximum.accumulate(np.arange(len(heights)) * level)

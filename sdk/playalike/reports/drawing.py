@@ -68,14 +68,14 @@ class Axis:
 
     @classmethod
     def covering(cls, values: Iterable[ArrayLike], start: float, end: float) -> Self:
-        joined = np.concatenate([np.ravel(part) for part in ([], *values)])
+        joined = np.concatenate([np.zeros(0), *map(np.ravel, values)])
         known = joined[np.isfinite(joined)]
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
         return cls(low, high if high > low else low + (abs(low) or 1), start, end)
 
     def __call__(self, values: ArrayLike) -> Floats:
         share = (np.asarray(values, float) - self.low) / (self.high - self.low)
-        return self.start + share * (self.end - self.start)
+        return np.asarray(self.start + share * (self.end - self.start))
 
     def ticks(self) -> list[tuple[float, float]]:
         """Three to six round values, each with its pixel."""

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from playalike.arrays import Bools, Floats
 from playalike.games.spec import Sensor
-from playalike.measures.space import nearness, stays
+from playalike.measures.space import descent_starts, nearness, stays
 from playalike.recordings.episode import Episode
 
 MOST_FEATURES = 512
@@ -38,13 +38,14 @@ class SensorRange(BaseModel):
 class Experience(BaseModel):
     """`waits` has the seconds for which each persona stays in one place.
 
-    `near` is the world's scale (see `measures.space.nearness`), None without a probe.
-    `longest_seconds` is the longest episode that ended, None in an endless game. `ranges` follows
-    the game's own sensors.
+    `near` is the world's scale (see `measures.space.nearness`), None without a probe, and
+    `deepest_fall` the longest unbroken drop. `longest_seconds` is the longest episode that ended,
+    None in an endless game. `ranges` follows the game's own sensors.
     """
 
     waits: dict[str, float]
     near: float | None
+    deepest_fall: float = 0.0
     longest_seconds: float | None
     ranges: list[SensorRange]
 
@@ -64,6 +65,7 @@ class Experience(BaseModel):
                 for persona, seconds in waits.items()
             },
             near=near,
+            deepest_fall=max(map(_deepest_fall, paths), default=0.0),
             longest_seconds=max(ended, default=None),
             ranges=[_range_of(episodes, index) for index in range(len(spec.own_sensors))],
         )
@@ -78,6 +80,11 @@ def _longest_wait(episode: Episode, near: float | None) -> float:
         actions = np.hstack([episode.actions.continuous, episode.actions.discrete])
         changes = np.r_[0, 1 + np.flatnonzero(np.diff(actions, axis=0).any(axis=1)), len(episode)]
     return float(np.diff(changes).max()) * episode.spec.seconds_per_decision
+
+
+def _deepest_fall(path: Floats) -> float:
+    heights = path[np.isfinite(path[:, 1]), 1]
+    return float(np.max(heights[descent_starts(heights)] - heights, initial=0))
 
 
 def _range_of(episodes: Sequence[Episode], own_index: int) -> SensorRange:

@@ -1,0 +1,1 @@
+"""Lets a model play a build, and says what broke, where, and since when."""

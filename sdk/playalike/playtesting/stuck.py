@@ -1,0 +1,53 @@
+"""Places that hold the player, and places where the bot merely stalls."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from playalike.measures.space import separation
+from playalike.playtesting.cases import Case
+from playalike.playtesting.nudging import trial_seconds
+from playalike.playtesting.play import Moment, Stall, Trace
+from playalike.playtesting.world import World
+
+NUDGED = (
+    "The player stayed here far longer than its persona ever waits. Every control was then tried "
+    "in the bot's stead, and none got it away before the episode ended."
+)
+LOGGED = (
+    "The player stayed on this spot until its episode ended, far longer than its persona ever "
+    "waits. A log cannot show whether a control would have freed it; a playtest with --game does."
+)
+
+
+def find_traps(world: World) -> Iterator[Case]:
+    held: dict[Moment, Stall] = {}
+    freed: dict[Moment, Stall] = {}
+    for trace in world.traces:
+        for stall in trace.stalls:
+            if stall.stop <= trace.last_row:
+                freed[Moment(trace, stall.start)] = stall
+            elif not trace.completed:
+                held[Moment(trace, trace.last_row)] = stall
+    escapes = world.folded(list(freed)).reshape(-1, 3)
+    escape_rows = np.array([stall.stop - stall.start for stall in freed.values()], int)
+    for group in world.group(list(held)):
+        middle = np.median(world.folded(group), axis=0)
+        nearby = (separation(escapes, middle) <= world.near) | (not world.has_probe)
+        longest_escape = int(escape_rows[nearby].max(initial=0))
+        if sum(_proof(world, m.trace, held[m], longest_escape) for m in group) >= 1:
+            detail = LOGGED if group[0].trace.run.tape is None else NUDGED
+            yield Case("stuck", "The player is held and cannot move on", detail, group)
+
+
+def _proof(world: World, trace: Trace, stall: Stall, longest_escape: int) -> float:
+    """Rounds of trying every control, beyond the time in which others got away from here.
+
+    Where the player has room to move, or no probe shows it, chance may have missed a narrow way
+    out, so a round counts for less.
+    """
+    seconds = (stall.stop - stall.start - longest_escape) * world.seconds_per_decision
+    rounds = seconds / trial_seconds(world.spec)
+    places = trace.places[stall.start :]
+    pinned = world.has_probe and separation(places, places[0]).max() <= world.near / 4
+    return 0.0 if rounds < 0.5 else rounds if pinned else rounds / 3
