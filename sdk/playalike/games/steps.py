@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from playalike.arrays import Bools, Floats, Ints
-from playalike.games.game import Actions, Decisions, Endings, Event, Sightings, Step
+from playalike.games.game import Actions, Decisions, Endings, Sightings, Step
 from playalike.games.spec import ActionSpec, GameSpec
 
 
@@ -19,17 +19,15 @@ def no_endings(spec: GameSpec) -> Endings:
     return Endings(nobody.ids, nobody.observations, nobody.rewards, np.zeros(0, np.bool_))
 
 
-def join_steps(parts: Sequence[Step], events: Sequence[Event] = ()) -> Step:
-    """The rows of all parts in order, with their events and then `events`."""
-    events = [*(event for part in parts for event in part.events), *events]
+def join_steps(parts: Sequence[Step]) -> Step:
     if len(parts) == 1:
-        return Step(parts[0].decisions, parts[0].endings, events)
+        return parts[0]
     decisions, endings = [part.decisions for part in parts], [part.endings for part in parts]
     interrupted = np.concatenate([part.interrupted for part in endings])
     return Step(
         Decisions(*join_sightings(decisions), _join_allowed(decisions)),
         Endings(*join_sightings(endings), interrupted),
-        events,
+        [event for part in parts for event in part.events],
     )
 
 
@@ -48,6 +46,8 @@ def split_actions(actions: Actions, spec: ActionSpec, counts: Sequence[int]) -> 
     wanted = (sum(counts), spec.continuous), (sum(counts), len(spec.branches))
     if shapes != wanted:
         raise ValueError(f"the actions have the shapes {shapes}; the last step asks for {wanted}")
+    if len(counts) == 1:
+        return [actions]
     parts, start = [], 0
     for count in counts:
         parts.append(actions[start : start + count])

@@ -70,6 +70,6 @@ def _decode_into(pixels: Pixels, pngs: bytes) -> None:
             )
         try:
             rgb = np.asarray(Image.open(io.BytesIO(file), formats=["PNG"]).convert("RGB"))
-        except (OSError, SyntaxError) as error:
+        except (OSError, SyntaxError, ValueError) as error:
             raise WireError(f"a PNG is damaged ({error})") from error
         pixels[3 * index : 3 * index + 3] = rgb.transpose(2, 0, 1)

@@ -1,9 +1,10 @@
 """Turns the probe's messages into the events of a step."""
 
 import logging
+from collections.abc import Container
 
 from playalike.games import probe
-from playalike.games.game import Event, Step
+from playalike.games.game import Event, Sightings, Step
 from playalike.games.spec import PROBE, GameSpec
 
 logger = logging.getLogger(__name__)
@@ -12,8 +13,8 @@ logger = logging.getLogger(__name__)
 class ProbeInbox:
     """The probe cannot see ML-Agents' ids, so its own are looked up in the `zz_probe` sensor."""
 
-    def __init__(self, source: str) -> None:
-        self._source = source
+    def __init__(self, source: str, copies: int) -> None:
+        self._source, self._copies = source, copies
         self._sessions: dict[str | None, probe.Session] = {}
         self._messages: list[probe.EventMessage] = []
         self._agents: dict[float, int] = {}
@@ -39,20 +40,26 @@ class ProbeInbox:
     def drop_episodes(self) -> None:
         self._messages = [one for one in self._messages if isinstance(one, probe.Thrown)]
 
-    def events(self, step: Step, spec: GameSpec, own_ids: list[int]) -> list[Event]:
-        """`own_ids` stand in, row for row of endings and decisions, for a missing probe sensor."""
-        column = spec.index_of(PROBE)
-        probe_ids: list[float] = list(own_ids)
-        if column is not None and spec.sensors[column].size > probe.ID_COLUMN:
-            probe_ids = [
-                *step.endings.observations[column][:, probe.ID_COLUMN].tolist(),
-                *step.decisions.observations[column][:, probe.ID_COLUMN].tolist(),
-            ]
-        ids = step.endings.ids.tolist() + step.decisions.ids.tolist()
-        self._agents.update(zip(probe_ids, ids, strict=True))
-        return self._release(set(probe_ids[len(step.endings) :])) if self._messages else []
+    def events(self, step: Step, spec: GameSpec) -> list[Event]:
+        """What has been said of the chosen behaviour's agents since the last step."""
+        if not self._sessions and not self._messages:
+            return []
+        deciding = self._ids(step.decisions, spec)
+        self._agents.update(self._ids(step.endings, spec))
+        self._agents.update(deciding)
+        return self._release(deciding) if self._messages else []
 
-    def _release(self, deciding: set[float]) -> list[Event]:
+    def _ids(self, agents: Sightings, spec: GameSpec) -> dict[float, int]:
+        """Without the sensor, the probe's ids are taken to be the game's own."""
+        if not len(agents):
+            return {}
+        index = spec.index_of(PROBE)
+        if index is None or spec.sensors[index].size <= probe.ID_COLUMN:
+            return {agent // self._copies: agent for agent in agents.ids.tolist()}
+        probe_ids = agents.observations[index][:, probe.ID_COLUMN]
+        return dict(zip(probe_ids.tolist(), agents.ids.tolist(), strict=True))
+
+    def _release(self, deciding: Container[float]) -> list[Event]:
         events = []
         early: dict[int, probe.EventMessage] = {}
         for message in self._messages:

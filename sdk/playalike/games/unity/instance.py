@@ -2,9 +2,7 @@
 
 import logging
 import time
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from playalike.arrays import Floats, Ints
 from playalike.errors import InputError
@@ -31,6 +29,9 @@ class Seat:
     index: int
     copies: int
 
+    def ids(self, own: Ints) -> Ints:
+        return own if self.copies == 1 else own * self.copies + self.index
+
 
 class Instance:
     """Teams of the chosen behaviour are merged, and other behaviours get zeros for actions."""
@@ -40,9 +41,10 @@ class Instance:
     def __init__(self, link: Link, seat: Seat, stats: side_channels.Stats, screen: bool) -> None:
         self.link = link
         self._seat, self._stats, self._screen = seat, stats, screen
-        self._probe = ProbeInbox(link.name)
+        self._probe = ProbeInbox(link.name, seat.copies)
         self._actions: dict[str, ActionSpec] = {}
         self._decoders: dict[str, AgentDecoder] = {}
+        self._kept: dict[str, list[int]] = {}
         self._report: dict[str, bytes] = {}
         self._deciding: dict[str, int] = {}
 
@@ -98,12 +100,8 @@ class Instance:
     def _own_keys(self) -> list[str]:
         return [key for key in self._report if behaviour_name(key) == self.spec.behaviour]
 
-    def _kept(self, key: str) -> list[int]:
-        sensors = self._decoders[key].sensors
-        return [i for i, sensor in enumerate(sensors) if self._screen or sensor.name != SCREEN]
-
     def _spec_of(self, key: str) -> GameSpec:
-        sensors = tuple(self._decoders[key].sensors[index] for index in self._kept(key))
+        sensors = tuple(self._decoders[key].sensors[index] for index in self._kept[key])
         return self._probe.complete(GameSpec(behaviour_name(key), sensors, self._actions[key]))
 
     def _answer(self, chosen: dict[str, Actions]) -> None:
@@ -139,7 +137,11 @@ class Instance:
         if key not in self._actions or not records:
             raise WireError(f"it reports agents of {key!r} without describing them")
         teammate = self.behaviours.get(behaviour_name(key))
-        self._decoders[key] = AgentDecoder(records[0], self.link.package_version)
+        decoder = AgentDecoder(records[0], self.link.package_version)
+        self._kept[key] = [
+            i for i, sensor in enumerate(decoder.sensors) if self._screen or sensor.name != SCREEN
+        ]
+        self._decoders[key] = decoder
         spec = self._spec_of(key)
         if teammate and (teammate.sensors, teammate.actions) != (spec.sensors, spec.actions):
             raise InputError(
@@ -160,13 +162,13 @@ class Instance:
             raise self.link.garbled(error) from error
         self._deciding = {key: len(team.decisions) for key, team in teams.items()}
         step = join_steps(list(teams.values()))
-        ids = np.concatenate([step.endings.ids, step.decisions.ids]) // self._seat.copies
-        return replace(step, events=self._probe.events(step, self.spec, ids.tolist()))
+        events = self._probe.events(step, self.spec)
+        return Step(step.decisions, step.endings, events) if events else step
 
     def _read_team(self, key: str) -> Step:
         records = self._decoders[key].decode(self._report[key])
-        ids = records.ids * self._seat.copies + self._seat.index
-        observations = [records.observations[index] for index in self._kept(key)]
+        ids = self._seat.ids(records.ids)
+        observations = [records.observations[index] for index in self._kept[key]]
         allowed = records.allowed
         if allowed is not None and allowed.shape[1] != sum(self.spec.actions.branches):
             raise WireError(

@@ -96,12 +96,12 @@ class Link:
         except WireError as error:
             raise self.garbled(error) from error
         if envelope.header.status != protocol.OK.status:
-            self._listener.answer(protocol.GOODBYE)
+            self.hang_up()
             raise self._gone()
         return envelope.from_game
 
     def hang_up(self) -> None:
-        self._listener.answer(protocol.GOODBYE)
+        self._listener.hang_up()
 
     def close(self) -> None:
         self.hang_up()

@@ -1,24 +1,29 @@
-"""The gRPC server, turned inside out: the game calls, and we answer when we are ready."""
+"""The gRPC server, turned inside out: the game calls, and we answer when we are ready.
 
+`grpc.server` hands each call between three threads, which costs more than everything else in a
+step. So this module, alone in Playalike, drives grpcio's completion queue from the caller's thread.
+"""
+
+import signal
 import socket
 import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, partial
-from queue import Empty, SimpleQueue
+from functools import cache
 from typing import Any
 
-import grpc
 import psutil
+from grpc._cython import cygrpc  # type: ignore[attr-defined]
 
 from playalike.errors import InputError
 from playalike.games.unity import protocol
 
 _OPTIONS = (
     # Otherwise two trainers could share a port, and each would get half of the game's calls.
-    ("grpc.so_reuseport", 0),
-    ("grpc.max_receive_message_length", protocol.MAX_MESSAGE_BYTES),
+    (b"grpc.so_reuseport", 0),
+    (b"grpc.max_receive_message_length", protocol.MAX_MESSAGE_BYTES),
 )
+_NO_FLAGS = 0
 _SECONDS_TO_SAY_GOODBYE = 1.0
 
 
@@ -26,37 +31,28 @@ class Listener:
     """Listens on loopback, at `port` or at a free one. Each call waits until it is answered."""
 
     def __init__(self, port: int | None = None) -> None:
-        self._calls: SimpleQueue[bytes] = SimpleQueue()
-        self._answers: SimpleQueue[bytes] = SimpleQueue()
-        self._worker = _DaemonWorker()
-        handler: grpc.RpcMethodHandler[bytes, bytes]
-        handler = grpc.unary_unary_rpc_method_handler(self._exchange)
-        self._server = grpc.server(
-            self._worker,
-            [grpc.method_handlers_generic_handler(protocol.SERVICE, {protocol.METHOD: handler})],
-            options=_OPTIONS,
-        )
-        if port is not None and not port_is_free(port):
-            raise InputError(
-                f"Port {port} is in use, probably by another trainer. Stop that one, or choose "
-                "another port in Project Settings > ML-Agents and use editor:PORT."
-            )
-        self.port = port or _free_port()
-        # Unity dials "localhost", which may mean either address.
-        for family, host in _loopbacks():
-            bracketed = f"[{host}]" if family == socket.AF_INET6 else host
-            self._server.add_insecure_port(f"{bracketed}:{self.port}")
+        self._queue = cygrpc.CompletionQueue()
+        self._server = cygrpc.Server(_OPTIONS, False)
+        self._server.register_completion_queue(self._queue)
+        self._call: Any = None
+        self._message: bytes | None = None
+        self._unsent = 0
+        self._is_open = True
+        self._undisturbed = _Undisturbed()
+        self.port = self._bind(port)
         self._server.start()
-        self._worker.thread.start()
+        self._accept()
 
     def next_call(self, seconds: float) -> bytes | None:
-        try:
-            return self._calls.get(timeout=seconds)
-        except Empty:
-            return None
+        """The message that waits for an answer, or None if there is none after `seconds`."""
+        with self._undisturbed:
+            self._work_until(lambda: self._message is not None, seconds)
+            return self._message
 
     def answer(self, message: bytes) -> None:
-        self._answers.put(message)
+        with self._undisturbed.lock:
+            if self._message is not None:
+                self._finish(cygrpc.StatusCode.ok, cygrpc.SendMessageOperation(message, _NO_FLAGS))
 
     def is_connected(self) -> bool:
         return any(
@@ -64,37 +60,104 @@ class Listener:
             for connection in psutil.Process().net_connections("tcp")
         )
 
-    def close(self) -> None:
+    def hang_up(self) -> None:
         self.answer(protocol.GOODBYE)
-        self._server.stop(_SECONDS_TO_SAY_GOODBYE).wait(2 * _SECONDS_TO_SAY_GOODBYE)
-        self._worker.shutdown()
+        with self._undisturbed:
+            self._work_until(lambda: not self._unsent, _SECONDS_TO_SAY_GOODBYE)
 
-    def _exchange(self, call: bytes, context: object) -> bytes:
-        self._calls.put(call)
-        answer = self._answers.get()
-        if answer is protocol.GOODBYE:
-            self._answers.put(answer)
-        return answer
+    def close(self) -> None:
+        self.hang_up()
+        with self._undisturbed:
+            if self._is_open:
+                self._is_open, self._call, self._message = False, None, None
+                self._shut_down()
+
+    def _shut_down(self) -> None:
+        self._server.shutdown(self._queue, "closed")
+        deadline: float | None = time.time() + _SECONDS_TO_SAY_GOODBYE
+        while (event := self._queue.poll(deadline)).tag != "closed":
+            if event.completion_type == cygrpc.CompletionType.queue_timeout:
+                self._server.cancel_all_calls()
+                deadline = None
+        self._server.destroy()
+
+    def _bind(self, wanted: int | None) -> int:
+        port = wanted or _free_port()
+        # Unity dials "localhost", which may mean either address.
+        hosts = [f"[{host}]" if ":" in host else host for _, host in _loopbacks()]
+        if not port_is_free(port) or not all(
+            self._server.add_http2_port(f"{host}:{port}".encode()) for host in hosts
+        ):
+            raise InputError(
+                f"Port {port} is in use, probably by another trainer. Stop that one, or choose "
+                "another port in Project Settings > ML-Agents and use editor:PORT."
+            )
+        return port
+
+    def _accept(self) -> None:
+        self._server.request_call(self._queue, self._queue, "called")
+
+    def _finish(self, status: int, *content: Any) -> None:
+        operations = [
+            cygrpc.SendInitialMetadataOperation(None, _NO_FLAGS),
+            *content,
+            cygrpc.SendStatusFromServerOperation(None, status, b"", _NO_FLAGS),
+            cygrpc.ReceiveCloseOnServerOperation(_NO_FLAGS),
+        ]
+        call, self._call, self._message = self._call, None, None
+        self._unsent += 1
+        call.start_server_batch(operations, "sent")
+
+    def _work_until(self, is_done: Callable[[], bool], seconds: float) -> None:
+        deadline = time.time() + seconds
+        while self._is_open and not is_done():
+            event = self._queue.poll(deadline)
+            if event.completion_type == cygrpc.CompletionType.queue_timeout:
+                return
+            self._handle(event)
+
+    def _handle(self, event: Any) -> None:
+        if event.tag == "sent":
+            self._unsent -= 1
+        elif event.tag == "received":
+            self._message = event.batch_operations[0].message()
+            self._accept()
+            if self._message is None:
+                self._finish(cygrpc.StatusCode.cancelled)
+        elif event.call_details.method == protocol.METHOD.encode():
+            self._call = event.call
+            self._call.start_server_batch([cygrpc.ReceiveMessageOperation(_NO_FLAGS)], "received")
+        else:
+            self._call = event.call
+            self._finish(cygrpc.StatusCode.unimplemented)
+            self._accept()
 
 
-class _DaemonWorker(ThreadPoolExecutor):
-    """Python joins a stock pool's threads as it exits, and would hang on an unanswered call."""
+class _Undisturbed:
+    """Keeps out other threads, and holds back Ctrl-C, which would drop the call under way."""
 
     def __init__(self) -> None:
-        self._jobs: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
-        self.thread = threading.Thread(target=self._work, name="playalike-listener", daemon=True)
+        self.lock = threading.Lock()
+        self._handler: Any = None
+        self._was_interrupted = False
 
-    def submit(self, job: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
-        result: Future[Any] = Future()
-        self._jobs.put((result, partial(job, *arguments, **named)))
-        return result
+    def __enter__(self) -> None:
+        is_main = threading.current_thread() is threading.main_thread()
+        handler = signal.signal(signal.SIGINT, self._note) if is_main else None
+        self.lock.acquire()
+        self._handler = handler
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._jobs.put(None)
+    def __exit__(self, *exception: object) -> None:
+        handler = self._handler
+        self.lock.release()
+        if handler is not None:
+            signal.signal(signal.SIGINT, handler)
+            if self._was_interrupted:
+                self._was_interrupted = False
+                signal.raise_signal(signal.SIGINT)
 
-    def _work(self) -> None:
-        for result, job in iter(self._jobs.get, None):
-            result.set_result(job())
+    def _note(self, *details: object) -> None:
+        self._was_interrupted = True
 
 
 def port_is_free(port: int) -> bool:

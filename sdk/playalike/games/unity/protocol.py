@@ -4,8 +4,7 @@ from importlib.metadata import version
 
 from playalike.wire import mlagents_pb2 as pb
 
-SERVICE = "communicator_objects.UnityToExternalProto"
-METHOD = "Exchange"
+METHOD = "/communicator_objects.UnityToExternalProto/Exchange"
 VERSION = "1.5.0"
 PACKAGE = f"playalike {version('playalike')}"
 EDITOR_PORT = 5004

@@ -79,7 +79,7 @@ def serve(
 class _Trainer:
     def __init__(self, channel: grpc.Channel) -> None:
         self._call: grpc.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(
-            f"/{protocol.SERVICE}/{protocol.METHOD}"
+            protocol.METHOD
         )
 
     def greet(self, port: int, timeout: float) -> int:
