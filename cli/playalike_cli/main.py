@@ -24,6 +24,9 @@ for name in (module.name for module in pkgutil.iter_modules(commands.__path__)):
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows has a legacy encoding, which cannot hold every persona's name.
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     for package in ("playalike", "playalike_trainers", "playalike_cli"):
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_Notices())

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from playalike.arrays import Floats
 from playalike.evaluation.results import Likeness
 from playalike.measures import divergence
 from playalike.measures.completion import completion, duration, ended
@@ -72,11 +73,15 @@ class Yardstick:
             tell_apart=tell_apart_accuracy(compared, played, most_windows),
         )
 
+    def likely_shares(self, persona: int) -> Floats:
+        """The mean reading of single recorded episodes: all on the persona if traits tell it."""
+        return np.asarray(np.mean([self.traits.shares([e]) for e in self.whole[persona][:40]], 0))
+
     def alike(self, persona: int) -> str | None:
         """Another persona whose recordings a classifier cannot tell from this one's."""
         if len(self.personas) < 2:
             return None
-        shares = np.mean([self.traits.shares([e]) for e in self.whole[persona][:40]], axis=0)
+        shares = self.likely_shares(persona)
         if shares[persona] > 0.85:
             return None
         nearest = max((o for o in range(len(shares)) if o != persona), key=lambda o: shares[o])

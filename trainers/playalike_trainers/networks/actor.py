@@ -44,6 +44,9 @@ class Actor(nn.Module):
         self.policy = policy
         self.blending = blending or blueprint.blending
         self.dial = Dial(policy.heads).to(policy.device)
+        self._between = self.blending.kind == "between" and policy.heads > 1
+        corrections = self.blending.corrections
+        self._corrections = torch.tensor(corrections, device=policy.device) if corrections else None
         self.widths = (
             Dial.WIDTH * (policy.heads > 1),
             policy.heads * policy.action_traces.width * blueprint.recalls_actions,
@@ -72,9 +75,11 @@ class Actor(nn.Module):
         policy, recall = self.policy, self.recall(memory)
         weights = normalised(weights)
         seen = Situations(observations, weights, allowed, recall.history, recall.frames)
-        outputs = policy(seen, policy.encoder(observations), apart=False)
+        outputs = policy(seen, policy.encoder(observations), apart=False, between=self._between)
         proposals = policy.propose(outputs, allowed)
 
+        if self._corrections is not None:
+            weights = weights + weights * (weights @ self._corrections)
         kept, playing, typical = [], None, None
         if recall.dial is not None:
             hand = self.dial.hand(recall.dial, torch.rand_like(recall.dial[:, :1]))
@@ -97,7 +102,7 @@ class Actor(nn.Module):
         if playing is None:
             return proposals.squeeze(0)
         policy = self.policy
-        if self.blending.kind != "between" or policy.sticks is None:
+        if not self._between:
             return _weighed(proposals, playing)
         sticks, buttons = policy.split(proposals)
         by_turns = [] if policy.buttons is None else [_weighed(buttons, playing)]

@@ -14,10 +14,14 @@ class Blending(BaseModel, frozen=True):
 
     `turns`: each plays for its share of every round. `between`: buttons go by turns, and sticks
     land between the personas. `hold`: one persona, drawn by weight, plays the whole episode.
+
+    One persona often shows more than its share when mixed with another. `corrections[j][i]`, from
+    -1 to 1 and the negative of `[i][j]`, adds that many times both weights to persona i's weight.
     """
 
     kind: Literal["turns", "between", "hold"] = "turns"
     decisions_per_round: float = 32
+    corrections: tuple[tuple[float, ...], ...] = ()
 
 
 class Blueprint(BaseModel):

@@ -21,30 +21,28 @@ class Reader(nn.Module):
 class EntityReader(Reader):
     """Reads each entity with the same weights and keeps the strongest of each feature."""
 
-    def __init__(self, sensor: Sensor, width: int = 48) -> None:
+    def __init__(self, sensor: Sensor, width: int = 64) -> None:
         super().__init__()
         self.width = width
         self.standardise = Standardiser(sensor.shape[1])
         self.layers = nn.Sequential(
             self.standardise,
             nn.Linear(sensor.shape[1], width),
-            nn.ReLU(),
-            nn.Linear(width, width),
-            nn.ReLU(),
+            nn.ReLU(inplace=True),
         )
 
     def fit(self, observation: Tensor) -> None:
         self.standardise.fit(observation[present(observation)[..., 0] > 0])
 
     def forward(self, entities: Tensor) -> Tensor:
-        pooled: Tensor = (self.layers(entities) * present(entities)).amax(dim=1)
+        pooled: Tensor = (self.layers(entities) * present(entities)).sum(dim=1)
         return pooled
 
 
 class VoxelReader(Reader):
     """A weight for each class in each cell: far cheaper than convolution on a map this small."""
 
-    def __init__(self, sensor: Sensor, voxels: Voxels, width: int = 48) -> None:
+    def __init__(self, sensor: Sensor, voxels: Voxels, width: int = 32) -> None:
         super().__init__()
         self.width = width
         flags = OneHot(voxels)

@@ -60,9 +60,14 @@ def joined(parts: Sequence[Tensor]) -> Tensor:
     return parts[0] if len(parts) == 1 else torch.cat(list(parts), dim=parts[0].dim() - 1)
 
 
+def flags(values: Tensor, choices: Tensor) -> Tensor:
+    """1 where two whole numbers are equal. Many times quicker in torch than casting booleans."""
+    return (1 - (values - choices).abs_()).relu_()
+
+
 def present(entities: Tensor) -> Tensor:
     """(n, entities, 1): 1 for an entity, 0 for a row of padding."""
-    return (entities.abs().amax(dim=2, keepdim=True) > 0).float()
+    return entities.abs().sum(dim=2, keepdim=True).sign()
 
 
 class OneHot(nn.Module):
@@ -72,9 +77,9 @@ class OneHot(nn.Module):
 
     def __init__(self, voxels: Voxels) -> None:
         super().__init__()
-        classes = torch.arange(1, max(voxels.classes, 2), dtype=torch.int32)
+        classes = torch.arange(1, max(voxels.classes, 2), dtype=torch.float32)
         self.register_buffer("classes", classes[:, None], persistent=False)
         self.count = len(classes)
 
     def forward(self, cells: Tensor) -> Tensor:
-        return (cells.int().unsqueeze(1) == self.classes).float()
+        return flags(cells.unsqueeze(1), self.classes)

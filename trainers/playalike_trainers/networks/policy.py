@@ -40,6 +40,8 @@ class Policy(nn.Module):
     An action here is one float row: the sticks, then the choice in each branch.
     """
 
+    habits: Tensor
+
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         self.blueprint = blueprint
@@ -56,6 +58,7 @@ class Policy(nn.Module):
         self.from_sensors = nn.Linear(self.encoder.width, hidden)
         self.from_frames = nn.Parameter(torch.zeros(self.frame_traces.width, hidden))
         self.from_weights = nn.Parameter(torch.randn(len(blueprint.personas), hidden) * 0.5)
+        self.register_buffer("habits", torch.zeros(len(blueprint.personas), hidden))
         self.head = GroupedLinear(self.heads, hidden, hidden)
         self.from_history = nn.Parameter(
             torch.randn(self.heads, self.action_traces.width, hidden) * 0.05
@@ -72,17 +75,27 @@ class Policy(nn.Module):
         if self.sticks is not None:
             self.sticks.fit(self.split(actions)[0])
 
-    def forward(self, seen: Situations, features: Tensor, apart: bool) -> Tensor:
+    @torch.no_grad()
+    def find_habits(self, seen: Situations, personas: Tensor) -> None:
+        """Note where the trunk lies on average in each persona's recordings: see `forward`."""
+        trunk = self._trunk(seen, self.encoder(seen.observations))
+        members = nn.functional.one_hot(personas, len(self.habits)).T.float()
+        self.habits.copy_(members @ trunk / members.sum(dim=1, keepdim=True).clamp(min=1))
+
+    def forward(
+        self, seen: Situations, features: Tensor, apart: bool, between: bool = False
+    ) -> Tensor:
         """Each head's outputs, given the encoder's `features` of the situations.
 
         When acting, every head answers all n rows and `history` is (heads, n, width). When
         learning (`apart`), the rows are one equal block for each head.
+
+        To land `between` personas, each head is shown the situation as it would be if the mix's
+        habits were its own. Otherwise a careful driver brakes away all that a fast one adds.
         """
-        trunk = self.from_sensors(features)
-        if seen.frames is not None:
-            trunk = trunk + seen.frames @ self.from_frames
-        if not self.blueprint.persona_heads:
-            trunk = trunk + seen.weights @ self.from_weights
+        trunk = self._trunk(seen, features)
+        if between:
+            trunk = (trunk - seen.weights @ self.habits).unsqueeze(0) + self.habits.unsqueeze(1)
         trunk = trunk.relu()
         hidden = self.head(self.by_head(trunk) if apart else trunk)
         if seen.history is not None:
@@ -125,6 +138,14 @@ class Policy(nn.Module):
 
     def by_head(self, rows: Tensor) -> Tensor:
         return rows.reshape(self.heads, len(rows) // self.heads, *rows.shape[1:])
+
+    def _trunk(self, seen: Situations, features: Tensor) -> Tensor:
+        trunk: Tensor = self.from_sensors(features)
+        if seen.frames is not None:
+            trunk = trunk + seen.frames @ self.from_frames
+        if not self.blueprint.persona_heads:
+            trunk = trunk + seen.weights @ self.from_weights
+        return trunk
 
     def _judge(self, outputs: Tensor, allowed: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
         for_sticks, for_buttons = self._split_outputs(outputs)

@@ -8,7 +8,8 @@ from playalike_trainers.networks.blueprint import Blending
 
 def normalised(weights: Tensor) -> Tensor:
     """Weights that sum to 1. All zeros give the equal mix."""
-    positive = weights.relu() + 1e-12
+    positive = weights.relu()
+    positive = positive + (1 - positive.sum(dim=1, keepdim=True).sign())
     return positive / positive.sum(dim=1, keepdim=True)
 
 

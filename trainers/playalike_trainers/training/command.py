@@ -117,7 +117,7 @@ def _run_stages(run: Run, game: Game | None, method: str) -> Trial | None:
         if method != "cloning":
             judging = clock.share(0.2, 0, 30)
             best = LiveTraining(run, game, selector, score, clock.limit - judging).train()
-            if best is not score and not clock.stopped:
+            if not clock.stopped:
                 settle_blending(run, selector, best)
     run.publish()
     if game is None or clock.stopped:

@@ -113,8 +113,14 @@ class Run:
         self.checkpoint.restore(parts)
         self.parts |= parts
 
+    def candidate(self) -> Policy:
+        """The policy as it stands, made ready for export."""
+        sample = self.training.spread(self.policy.device)
+        self.policy.find_habits(sample.situations(self.policy.blueprint), sample.personas)
+        return self.policy
+
     def keep_as_best(self) -> None:
-        self.checkpoint.put("best", self.policy.state_dict())
+        self.checkpoint.put("best", self.candidate().state_dict())
         self.state.best_blueprint = self.policy.blueprint
         self.state.best_steps = self.state.steps
 

@@ -14,6 +14,7 @@ from playalike_trainers.imitation.cloning import choose_memory, clone
 from playalike_trainers.imitation.collecting import Collector
 from playalike_trainers.imitation.multigail import MultiGail
 from playalike_trainers.imitation.ppo import GoalReward, Ppo
+from playalike_trainers.training.blending import choose_blending
 from playalike_trainers.training.run import Run
 from playalike_trainers.training.selection import Selector, altered, penalty
 from playalike_trainers.training.state import Score
@@ -73,7 +74,9 @@ class LiveTraining:
             critic_optimiser=ppo.critic_optimiser,
             style_optimiser=style.optimiser,
         )
-        collector = Collector(self._game, run.policy, self._draw_mix, self._selector.longest)
+        collector = Collector(
+            self._game, run.policy, self._draw_mix, self._selector.yardstick.longest
+        )
         with progress("Training", 1) as bar:
             while self._stale < recipe.patience and not self._must_end():
                 steps = run.state.steps
@@ -126,7 +129,7 @@ class LiveTraining:
 
 
 def record_score(run: Run, selector: Selector) -> Score:
-    personas = selector.likeness(run.policy)
+    personas = selector.likeness(run.candidate())
     score = Score(
         steps=run.state.steps, seconds=run.seconds, penalty=penalty(personas), personas=personas
     )
@@ -162,7 +165,7 @@ def judge_best(run: Run, selector: Selector) -> Score:
         and run.policy.blueprint.recalls_actions
         and score.penalty > 4 * COMPLETION_MARGIN
     ):
-        forgetful = altered(run.policy, recalls_actions=False)
+        forgetful = altered(run.candidate(), recalls_actions=False)
         if penalty(selector.likeness(forgetful)) < score.penalty / 2:
             logger.info("The clone plays better with no memory of its actions, so it has none.")
             run.policy.blueprint = forgetful.blueprint
@@ -174,6 +177,6 @@ def judge_best(run: Run, selector: Selector) -> Score:
 def settle_blending(run: Run, selector: Selector, score: Score) -> None:
     """Choose how the best policy blends, given how it plays each persona alone."""
     best = run.checkpoint.best_policy()
-    blending = selector.blending(best, score.personas)
+    blending = choose_blending(selector, best, score.personas)
     run.state.best_blueprint = best.blueprint.model_copy(update={"blending": blending})
     run.policy.blueprint = run.policy.blueprint.model_copy(update={"blending": blending})
