@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Playalike.Editor")]
+[assembly: InternalsVisibleTo("Playalike.Tests")]
