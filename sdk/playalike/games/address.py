@@ -14,6 +14,7 @@ import numpy as np
 from playalike.errors import InputError
 from playalike.games.behaviours import Wanted
 from playalike.games.game import Game
+from playalike.games.limits import MAX_AGENTS, MAX_BUILDS, require_within
 from playalike.games.python_games import PREFIXES, find_python_game, split_options
 from playalike.games.spec import GameSpec
 from playalike.games.unity import protocol
@@ -27,8 +28,6 @@ from playalike.wire.actions import behaviour_name
 
 BUILD_TIMEOUT = 60.0
 EDITOR_TIMEOUT = 600.0
-MAX_AGENTS = 4096
-MAX_BUILDS = 64
 
 _EDITOR = re.compile(r"editor(?::(\d{1,9}))?(?:\?.*)?")
 
@@ -60,10 +59,10 @@ def open_game(
     runs at `time_scale`, or with `watch` in its own window at its own speed.
     """
     address = str(address)
-    _require_within("agents", agents, 1, MAX_AGENTS)
-    _require_within("builds", builds, 1, MAX_BUILDS)
-    _require_within("seed", seed, 0, math.inf)
-    _require_within("time scale", time_scale, 1, 100)
+    require_within("agents", agents, 1, MAX_AGENTS)
+    require_within("builds", builds, 1, MAX_BUILDS)
+    require_within("seed", seed, 0, math.inf)
+    require_within("time scale", time_scale, 1, 100)
     wanted = Wanted(behaviour and behaviour_name(behaviour), like)
     editor = _EDITOR.fullmatch(address)
     patience = _patience(timeout, start_timeout, EDITOR_TIMEOUT if editor else BUILD_TIMEOUT)
@@ -92,7 +91,7 @@ def open_game(
 
 
 def _join_editor(connection: Connection, port: int, wanted: Wanted) -> Game:
-    _require_within("the editor's port", port, 1, 65535)
+    require_within("the editor's port", port, 1, 65535)
     if connection.copies > 1:
         raise InputError("There is only one editor. To run several copies, give a build as GAME.")
     return UnityGame(replace(connection, name="The Unity editor", port=port), wanted)
@@ -134,7 +133,7 @@ def _patience(timeout: float | None, start_timeout: float | None, default: float
     step = default if timeout is None else timeout
     start = max(step, default) if start_timeout is None else start_timeout
     for seconds in (step, start):
-        _require_within("timeout", seconds, 0.1, 86400)
+        require_within("timeout", seconds, 0.1, 86400)
     return Patience(start, step)
 
 
@@ -151,9 +150,3 @@ def _parameters(address: str, options: Mapping[str, str]) -> dict[str, float]:
                 "ASCII name and a number for its value."
             )
     return parameters
-
-
-def _require_within(what: str, value: float, least: float, most: float) -> None:
-    if not least <= value <= most:
-        bounds = f"at least {least:,}" if most == math.inf else f"from {least:,} to {most:,}"
-        raise InputError(f"The value for {what} is {value}; it must be {bounds}.")

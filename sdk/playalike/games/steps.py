@@ -9,14 +9,9 @@ from playalike.games.game import Actions, Decisions, Endings, Sightings, Step
 from playalike.games.spec import ActionSpec, GameSpec
 
 
-def no_decisions(spec: GameSpec) -> Decisions:
-    observations = [np.zeros((0, *sensor.shape), np.float32) for sensor in spec.sensors]
-    return Decisions(np.zeros(0, np.int64), observations, np.zeros(0, np.float32))
-
-
 def no_endings(spec: GameSpec) -> Endings:
-    nobody = no_decisions(spec)
-    return Endings(nobody.ids, nobody.observations, nobody.rewards, np.zeros(0, np.bool_))
+    observations = [np.zeros((0, *sensor.shape), np.float32) for sensor in spec.sensors]
+    return Endings(np.zeros(0, np.int64), observations, np.zeros(0, np.float32), np.zeros(0, bool))
 
 
 def join_steps(parts: Sequence[Step]) -> Step:

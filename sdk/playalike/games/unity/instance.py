@@ -175,13 +175,15 @@ class Instance:
                 f"an action mask has {allowed.shape[1]} entries for the branches "
                 f"{list(self.spec.actions.branches)}"
             )
-        if not records.done.any():
+        (ended,) = records.done.nonzero()
+        if not len(ended):
             return Step(Decisions(ids, observations, records.rewards, allowed), self._nobody)
 
         def select(rows: Ints) -> tuple[Ints, list[Floats], Floats]:
-            return ids[rows], [values[rows] for values in observations], records.rewards[rows]
+            seen = [values.take(rows, axis=0) for values in observations]
+            return ids[rows], seen, records.rewards[rows]
 
-        ended, going = records.done.nonzero()[0], (~records.done).nonzero()[0]
+        (going,) = (~records.done).nonzero()
         return Step(
             Decisions(*select(going), None if allowed is None else allowed[going]),
             Endings(*select(ended), records.interrupted[ended]),

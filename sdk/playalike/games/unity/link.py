@@ -167,15 +167,15 @@ class Link:
             return GameCrashedError(f"{self.name} left Play mode or closed.")
         status = self.process.status(_SECONDS_TO_EXIT)
         how = "hung up" if status is None else describe_status(status)
-        log = self._log_end()
+        # A served game that refuses its options has logged just the reason.
         if self.package_version == protocol.PACKAGE and status == InputError.exit_status:
-            return InputError(log.rpartition("Error: ")[2])
+            return InputError(self.process.log.read_text(encoding="utf-8").strip())
         when = {
             Stage.DIALLING: "before it connected. Check that it runs when started by hand",
             Stage.CONNECTED: "before its first decision",
             Stage.PLAYING: "during play",
         }
-        return GameCrashedError(f"{self.name} {how} {when[self.stage]}.", log)
+        return GameCrashedError(f"{self.name} {how} {when[self.stage]}.", self._log_end())
 
     def _log_end(self) -> str:
         return self.process.log_end() if self.process else ""

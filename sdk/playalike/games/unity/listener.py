@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 from grpc._cython import cygrpc  # type: ignore[attr-defined]
 
-from playalike.errors import InputError
+from playalike.errors import InputError, RunError
 from playalike.games.unity import protocol
 
 _OPTIONS = (
@@ -24,6 +24,7 @@ _OPTIONS = (
     (b"grpc.max_receive_message_length", protocol.MAX_MESSAGE_BYTES),
 )
 _NO_FLAGS = 0
+_PORTS_TO_TRY = 10
 _SECONDS_TO_SAY_GOODBYE = 1.0
 
 
@@ -82,17 +83,14 @@ class Listener:
         self._server.destroy()
 
     def _bind(self, wanted: int | None) -> int:
-        port = wanted or _free_port()
-        # Unity dials "localhost", which may mean either address.
-        hosts = [f"[{host}]" if ":" in host else host for _, host in _loopbacks()]
-        if not port_is_free(port) or not all(
-            self._server.add_http2_port(f"{host}:{port}".encode()) for host in hosts
-        ):
-            raise InputError(
-                f"Port {port} is in use, probably by another trainer. Stop that one, or choose "
-                "another port in Project Settings > ML-Agents and use editor:PORT."
-            )
-        return port
+        """Unity dials "localhost", which may mean either loopback address, so both are taken."""
+        if wanted is not None and not port_is_free(wanted):
+            raise _busy(wanted)
+        for _ in range(1 if wanted else _PORTS_TO_TRY):
+            port: int = self._server.add_http2_port(b"127.0.0.1:%d" % (wanted or 0))
+            if port and (not _has_ipv6() or self._server.add_http2_port(b"[::1]:%d" % port)):
+                return port
+        raise _busy(wanted) if wanted else RunError("No port on this machine can be listened on.")
 
     def _accept(self) -> None:
         self._server.request_call(self._queue, self._queue, "called")
@@ -161,24 +159,23 @@ class _Undisturbed:
 
 
 def port_is_free(port: int) -> bool:
-    return all(_can_bind(family, host, port) for family, host in _loopbacks())
+    return _can_bind("127.0.0.1", port) and (not _has_ipv6() or _can_bind("::1", port))
 
 
-def _free_port() -> int:
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as taken:
-            port: int = taken.getsockname()[1]
-        if port_is_free(port):
-            return port
+def _busy(port: int) -> InputError:
+    return InputError(
+        f"Port {port} is in use, probably by another trainer. Stop that one, or choose another "
+        "port in Project Settings > ML-Agents and use editor:PORT."
+    )
 
 
 @cache
-def _loopbacks() -> list[tuple[socket.AddressFamily, str]]:
-    ipv6 = [(socket.AF_INET6, "::1")] if _can_bind(socket.AF_INET6, "::1", 0) else []
-    return [(socket.AF_INET, "127.0.0.1"), *ipv6]
+def _has_ipv6() -> bool:
+    return _can_bind("::1", 0)
 
 
-def _can_bind(family: socket.AddressFamily, host: str, port: int) -> bool:
+def _can_bind(host: str, port: int) -> bool:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         socket.create_server((host, port), family=family).close()
     except OSError:

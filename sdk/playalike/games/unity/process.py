@@ -72,10 +72,10 @@ class GameProcess:
         return self._game.returncode
 
     def log_end(self) -> str:
-        """The last lines of the player log, and of whatever else the game printed."""
+        """The last lines of whatever else the game printed, and then of the player log."""
         lines = _last_lines(self.log)
         printed = [line for line in _last_lines(self._console) if line not in lines]
-        return "\n".join(lines + printed)
+        return "\n".join(printed + lines)
 
     def stop(self, wait: float) -> None:
         """Give the game `wait` seconds to leave, then kill whatever is left of it."""

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from playalike.errors import PlayalikeError, RunError
 from playalike.games import probe
 from playalike.games.game import Actions, Game, Step
+from playalike.games.limits import MAX_AGENTS, require_within
 from playalike.games.python_games import find_python_game
 from playalike.games.spec import GameSpec
 from playalike.games.steps import join_sightings
@@ -20,7 +21,7 @@ from playalike.games.unity.side_channels import frame
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.actions import decode_actions, describe_behaviour
 from playalike.wire.agents import AgentEncoder, AgentRecords
-from playalike.wire.batches import WireError, batch, parse
+from playalike.wire.batches import batch, parse
 
 _OPTIONS = (
     ("grpc.enable_http_proxy", 0),
@@ -57,22 +58,24 @@ def serve(
     The trainer seeds the game unless `seed` is given. Without `bridge`, the `zz_` sensors and the
     probe's messages are left out. `timeout` is how long to wait for a trainer to listen.
     """
-    start = find_python_game(game)
     served = Served(game=game)
     try:
+        require_within("agents", agents, 1, MAX_AGENTS)
+        start = find_python_game(game)
         with grpc.insecure_channel(f"localhost:{mlagents_port}", _OPTIONS) as channel:
             trainer = _Trainer(channel)
             their_seed = trainer.greet(mlagents_port, timeout) % protocol.SEEDS
             with start(agents, their_seed if seed is None else seed, screen) as started:
                 _play(started, _Reporter(started.spec, bridge), trainer.exchange, served)
-    except WireError as error:
-        raise RunError(f"The trainer sent a message that cannot be used: {error}.") from error
     except Exception as error:
+        if log_file is None:
+            raise
         # The stock trainer discards a build's console and keeps only this file.
-        if log_file is not None:
-            text = f"{error}\n" if isinstance(error, PlayalikeError) else traceback.format_exc()
-            Path(log_file).write_text(text, encoding="utf-8")
-        raise
+        if isinstance(error, PlayalikeError):
+            Path(log_file).write_text(f"{error}\n", encoding="utf-8")
+            raise
+        Path(log_file).write_text(traceback.format_exc(), encoding="utf-8")
+        raise RunError(f"{game} failed. The traceback is in its log.") from error
     return served
 
 

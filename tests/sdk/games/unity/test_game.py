@@ -6,6 +6,7 @@ import threading
 
 import grpc
 import numpy as np
+import psutil
 import pytest
 from PIL import Image
 
@@ -16,7 +17,7 @@ from playalike.games.behaviours import LIKE_PATIENCE
 from playalike.games.game import Actions, Event
 from playalike.games.spec import PROBE, SCREEN, ActionSpec, GameSpec, Sensor, Timing
 from playalike.games.unity import cameras, protocol, side_channels
-from playalike.games.unity.listener import Listener, _loopbacks
+from playalike.games.unity.listener import Listener, _has_ipv6
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.actions import decode_actions
 from tests.sdk.games.unity.stand_in import agent, editor, floats, free_port, report
@@ -203,10 +204,19 @@ def test_wrongly_shaped_actions_are_refused_before_they_reach_the_game():
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "[::1]"])
 def test_both_loopback_addresses_answer(host):
-    if host == "[::1]" and len(_loopbacks()) == 1:
+    if host == "[::1]" and not _has_ipv6():
         pytest.skip("no IPv6 loopback")
     with editor([ALONE], client={"host": host}) as (game, _):
         assert game.spec.behaviour == "Hider"
+
+
+def test_the_server_listens_on_loopback_only():
+    listener = Listener()
+    sockets = psutil.Process().net_connections("tcp")
+    hosts = {one.laddr.ip for one in sockets if one.laddr.port == listener.port}
+    listener.close()
+    assert hosts
+    assert hosts <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
 
 
 def test_a_busy_port_is_refused():

@@ -57,7 +57,8 @@ def test_a_build_that_exits(tmp_path):
     code = "log.writelines(f'line {n}\\n' for n in range(9999)); sys.exit('no libGL')"
     with pytest.raises(GameCrashedError, match="exited with status 1 before it connected") as e:
         open_game(python_build(tmp_path / "game", code))
-    assert str(e.value).endswith("line 9997\nline 9998\nno libGL")
+    assert str(e.value).endswith("line 9997\nline 9998")
+    assert "no libGL" in e.value.log
     assert "line 9000" not in str(e.value)
 
 
@@ -97,7 +98,7 @@ def test_a_served_game_that_fails(fail, error, message):
         play(game, 5)
 
 
-def test_a_wrapper_script_is_a_build_and_proxies_do_not_matter(tmp_path, monkeypatch):
+def test_a_build_gets_its_arguments_a_log_of_its_own_and_no_proxy(tmp_path, monkeypatch):
     code = STAND_IN + (
         "print(os.environ['no_grpc_proxy'], *sys.argv, file=log)\n"
         "act_as_unity(port, [report({'A?team=0': [agent(0)]})], [])"

@@ -2,16 +2,16 @@ import json
 
 import pytest
 
-from playalike import doctoring, record
-from playalike.doctoring import doctor
+from playalike import record
+from playalike.doctoring import connection, doctor, installation
 from tests.sdk.games.tiny import ADDRESS
 from tests.sdk.games.unity.stand_in import served_build
 
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(doctoring, "LIBRARIES", {"json": "playalike"})
-    monkeypatch.setattr(doctoring, "TRIAL_STEPS", 10)
+    monkeypatch.setattr(installation, "LIBRARIES", {"json": "playalike"})
+    monkeypatch.setattr(connection, "TRIAL_STEPS", 10)
 
 
 def by_subject(diagnosis):
@@ -38,7 +38,7 @@ def test_recordings_of_another_game_are_a_problem(tmp_path):
 
 
 def test_a_library_that_does_not_load_is_named(monkeypatch):
-    monkeypatch.setattr(doctoring, "LIBRARIES", {"no_such_module": "some-package"})
+    monkeypatch.setattr(installation, "LIBRARIES", {"no_such_module": "some-package"})
     diagnosis = doctor()
     assert diagnosis.exit_status == 3
     assert "--force-reinstall some-package" in diagnosis.describe()
