@@ -57,12 +57,13 @@ class AgentDecoder:
     def decode(self, batch: bytes) -> AgentRecords:
         """Each item of `observations` is decoded whenever it is asked for, and only then."""
         rows = parse(pb.StatusRows, batch).rows[:]
+        count = len(rows)
         return AgentRecords(
-            ids=np.array([row.id for row in rows], np.int64),
-            rewards=np.array([row.reward for row in rows], np.float32),
-            done=np.array([row.done for row in rows], np.bool_),
-            interrupted=np.array([row.interrupted for row in rows], np.bool_),
-            observations=_Observations(self, *self._columns(batch, len(rows))),
+            ids=np.fromiter([row.id for row in rows], np.int64, count),
+            rewards=np.fromiter([row.reward for row in rows], np.float32, count),
+            done=np.fromiter([row.done for row in rows], np.bool_, count),
+            interrupted=np.fromiter([row.interrupted for row in rows], np.bool_, count),
+            observations=_Observations(self, *self._columns(batch, count)),
             allowed=_allowed([row.forbidden for row in rows]),
         )
 
