@@ -4,6 +4,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import pytest
 from filelock import FileLock
@@ -27,16 +28,19 @@ class Harness:
 
     def run(self, scenario, *arguments):
         words = [json.dumps(argument, default=str) for argument in arguments]
-        done = subprocess.run(
-            [*self.command, scenario, *words],
-            cwd=self.home,
-            env=self.environment,
-            capture_output=True,
-            encoding="utf-8",
-            check=False,
-        )
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
+        # A pipe would stay open for as long as any process that the scenario has started.
+        with TemporaryFile() as out, TemporaryFile() as log:
+            status = subprocess.call(
+                [*self.command, scenario, *words],
+                cwd=self.home,
+                env=self.environment,
+                stdout=out,
+                stderr=log,
+            )
+            out.seek(0)
+            log.seek(0)
+            assert status == 0, log.read().decode(errors="replace")
+            return json.load(out)
 
 
 @pytest.fixture(scope="session")

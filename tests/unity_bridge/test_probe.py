@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from playalike import open_game
+from playalike import open_game, playtest
 from playalike.games import probe
 from playalike.games.game import Actions
 from playalike.games.spec import Timing
@@ -110,8 +110,18 @@ def test_a_crash_leaves_the_log_whole_but_for_its_last_line(harness):
     log = log_of(harness)
 
     assert log[-1].kind == "position"
-    assert len(of_kind(log, "end")) == 5
+    assert len(of_kind(log, "end")) == 6
     assert all(one.mix == {"careful": 0.5, "kühn": 0.5} for one in of_kind(log, "begin"))
+
+
+@pytest.mark.parametrize("crashes", [False, True])
+def test_a_playtest_judges_the_log(harness, crashes):
+    harness.run("Probing.PlayAlone", 2, True, crashes)
+    results = playtest(None, logs=harness.home / "playtests", out=harness.home / "report")
+
+    kinds = {finding.kind for finding in results.findings}
+    assert "exception" in kinds
+    assert ("crash" in kinds) == crashes
 
 
 def test_a_person_playing_is_not_logged(harness):

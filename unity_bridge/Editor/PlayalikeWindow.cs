@@ -34,7 +34,7 @@ namespace Playalike
             // Unlike OnInspectorUpdate, this goes on while the window's tab is hidden.
             EditorApplication.update += FollowTraining;
             EditorApplication.playModeStateChanged += OnPlayModeChanged;
-            Undo.undoRedoPerformed += MarkStale;
+            Undo.undoRedoEvent += OnUndoRedo;
             OnSelectionChange();
         }
 
@@ -42,7 +42,7 @@ namespace Playalike
         {
             EditorApplication.update -= FollowTraining;
             EditorApplication.playModeStateChanged -= OnPlayModeChanged;
-            Undo.undoRedoPerformed -= MarkStale;
+            Undo.undoRedoEvent -= OnUndoRedo;
         }
 
         void OnSelectionChange()
@@ -66,6 +66,8 @@ namespace Playalike
         }
 
         void OnPlayModeChanged(PlayModeStateChange change) => MarkStale();
+
+        void OnUndoRedo(in UndoRedoInfo undo) => MarkStale();
 
         void OnGUI()
         {

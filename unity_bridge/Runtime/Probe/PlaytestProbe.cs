@@ -29,7 +29,7 @@ namespace Playalike
         /// <summary>The same with no name, which a UnityEvent can call.</summary>
         public void ReportOutcome(bool completed) => OnOutcome(completed, null);
 
-        /// <summary>What the level was generated from. Call it in `OnEpisodeBegin`.</summary>
+        /// <summary>What the level was generated from. Call it in `OnEpisodeBegin`, before any event.</summary>
         public void ReportSeed(int seed) => OnSeed(seed);
 
         public override ISensor[] CreateSensors()

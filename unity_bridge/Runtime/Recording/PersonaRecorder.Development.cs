@@ -41,9 +41,10 @@ namespace Playalike
             if (Session.Listener != null)
                 Session.Listener.Finish();
             Session.Listener = this;
-            useGUILayout = false;
             Refresh();
         }
+
+        void OnEnable() => useGUILayout = false;
 
         void Update()
         {
@@ -70,7 +71,7 @@ namespace Playalike
 
         void OnGUI()
         {
-            if (!ShowOverlay || Session.Listener != this || IsPythonPlaying)
+            if (!ShowOverlay || Session.Listener != this || IsPythonPlaying || Event.current.type != EventType.Repaint)
                 return;
             m_Overlay ??= new RecorderOverlay();
             if (Time.unscaledTime >= m_OverlayDueAt)

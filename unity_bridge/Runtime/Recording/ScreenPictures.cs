@@ -48,13 +48,25 @@ namespace Playalike
             var camera = m_Owner.Camera != null ? m_Owner.Camera : Camera.main;
             if (camera == null)
                 return;
-            CameraSensor.ObservationToTexture(camera, m_Texture, m_Texture.width, m_Texture.height);
+            RenderWholeView(camera);
             m_Picture = m_Texture.EncodeToPNG();
         }
 
         public void Reset() { }
 
         public void Release() => Object.Destroy(m_Texture);
+
+        /// <summary>Squeezes the view into the square, as Python does a video, instead of cropping it.</summary>
+        void RenderWholeView(Camera camera)
+        {
+            // Setting the aspect, even to itself, stops it from following the render target.
+            var aspect = camera.aspect;
+            camera.aspect = aspect;
+            CameraSensor.ObservationToTexture(camera, m_Texture, m_Texture.width, m_Texture.height);
+            camera.ResetAspect();
+            if (!Mathf.Approximately(camera.aspect, aspect))
+                camera.aspect = aspect;
+        }
     }
 }
 #endif

@@ -5,6 +5,7 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using Unity.MLAgents.Demonstrations;
+using UnityEngine;
 
 namespace Playalike
 {
@@ -30,7 +31,7 @@ namespace Playalike
             Player = player;
             m_Facts = facts;
             m_Branches = branches;
-            SaveNotes();
+            WriteNotes();
             m_File = new FileStream(DemoPath, FileMode.CreateNew, FileAccess.Write, FileShare.Read);
             Writer = new DemonstrationWriter(m_File);
         }
@@ -107,6 +108,7 @@ namespace Playalike
         {
             CountRecord();
             Writer.Close();
+            SaveNotes();
             if (m_Records.Any(count => count > 1))
                 return true;
             File.Delete(DemoPath);
@@ -125,7 +127,20 @@ namespace Playalike
             m_RecordStart = null;
         }
 
+        // A virus scanner may hold the file for a moment. That must not throw into the game's code.
         void SaveNotes()
+        {
+            try
+            {
+                WriteNotes();
+            }
+            catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+            {
+                Debug.LogWarning($"Playalike: the JSON beside {DemoPath} is out of date until it can be saved: {error.Message}");
+            }
+        }
+
+        void WriteNotes()
         {
             var json = m_Facts.AddTo(new JsonWriter().Begin())
                 .Add("player", Player)

@@ -14,9 +14,6 @@ namespace Playalike
     {
         const int k_MostCellsASide = 32;
 
-        // A floor that only touches a cell's face would otherwise flicker in and out of it.
-        const float k_TestedShareOfCell = 0.96f;
-
         static Collider[] s_Hits = new Collider[16];
         static readonly List<Collider2D> s_Hits2D = new List<Collider2D>(16);
 
@@ -28,6 +25,10 @@ namespace Playalike
 
         [Tooltip("The middle of the map, from the agent. Move it ahead to see further.")]
         public Vector3 Offset;
+
+        [Tooltip("The share of a cell at each side that is not tested, so that a wall or floor that only touches it stays out.")]
+        [Range(0, 0.25f)]
+        public float Inset = 0.03f;
 
         [Tooltip("What the map tells apart. The agent's own colliders are left out.")]
         public List<OccupancyClass> Classes = new List<OccupancyClass>
@@ -51,10 +52,15 @@ namespace Playalike
         {
             var frame = Frame;
             var rotation = frame.Rotation;
-            var size = grid.CellSize * k_TestedShareOfCell;
+            var size = grid.CellSize * (1 - 2 * Inset);
+            var middle = Offset;
+
+            // Layers are raised instead of shrunk: a Plane has no thickness, and would lie in the gap.
+            if (!frame.Is2D)
+                (size.y, middle.y) = (grid.CellSize.y, middle.y + grid.CellSize.y * Inset);
             for (var cell = 0; cell < map.Length; cell++)
             {
-                var centre = frame.ToWorld(Offset + grid.Centre(cell));
+                var centre = frame.ToWorld(middle + grid.Centre(cell));
                 map[cell] = frame.Is2D
                     ? ClassIn2D(centre, size, frame.Degrees, body)
                     : ClassIn3D(centre, size, rotation, body);
@@ -128,7 +134,7 @@ namespace Playalike
                     continue;
                 var colour = Classes[(int)map[cell] - 1].Colour;
                 Gizmos.color = new Color(colour.r, colour.g, colour.b, 0.4f);
-                Gizmos.DrawCube(grid.Centre(cell), CellSize * k_TestedShareOfCell);
+                Gizmos.DrawCube(grid.Centre(cell), CellSize * 0.9f);
             }
             Gizmos.matrix = Matrix4x4.identity;
         }

@@ -37,10 +37,20 @@ namespace Playalike.Tests
         {
             var agent = Thing(Vector3.zero, typeof(BoxCollider), typeof(OccupancySensor));
             agent.transform.eulerAngles = new Vector3(0, 90, 0);
-            Thing(new Vector3(2, 1, 0), typeof(BoxCollider));
+            Thing(new Vector3(2, 1, 0), typeof(SphereCollider)).transform.localScale = Vector3.one / 2;
             Physics.SyncTransforms();
 
             CollectionAssert.AreEqual(new[] { (2 * 5 + 3) * 5 + 4 }, OccupiedCells(agent));
+        }
+
+        [Test]
+        public void APlaneUnderTheAgentFillsTheLayerBelowIt()
+        {
+            var agent = Thing(Vector3.up / 2, typeof(OccupancySensor));
+            m_Things.Add(GameObject.CreatePrimitive(PrimitiveType.Plane));
+            Physics.SyncTransforms();
+
+            CollectionAssert.AreEqual(Enumerable.Repeat(1, 25), OccupiedCells(agent).Select(cell => cell / 5 % 5));
         }
 
         [Test]

@@ -168,10 +168,12 @@ namespace UnityEditor
         public static void SetString(string key, string value) => throw null;
     }
 
+    public struct UndoRedoInfo { }
+
     public class Undo
     {
-        public delegate void UndoRedoCallback();
-        public static UndoRedoCallback undoRedoPerformed;
+        public delegate void UndoRedoEventCallback(in UndoRedoInfo undo);
+        public static UndoRedoEventCallback undoRedoEvent;
         public static T AddComponent<T>(GameObject gameObject) where T : Component => throw null;
         public static void RecordObject(Object objectToUndo, string name) => throw null;
     }

@@ -23,7 +23,7 @@ namespace Harness
                 player.transform.position = new Vector3(lane, 0, 0);
                 player.Acting = () => Happenings(player);
             }
-            while (!Engine.WantsToQuit)
+            while (!Engine.WantsToQuit && Engine.Frames < 1_000_000)
                 Engine.Frame();
             Engine.Quit();
         }

@@ -107,7 +107,12 @@ namespace UnityEngine
         public static void LogWarning(object message) => Engine.Warnings.Add($"{message}");
         public static void LogWarning(object message, Object context) => LogWarning(message);
         public static void LogWarningFormat(string format, params object[] values) => LogWarning(string.Format(format, values));
-        public static void LogError(object message) => Engine.Errors.Add($"{message}");
+        public static void LogError(object message)
+        {
+            Log(message);
+            Engine.Errors.Add($"{message}");
+        }
+
         public static void AssertFormat(bool holds, string format, params object[] values) => Assert(holds, format);
 
         public static void Assert(bool holds, string message)

@@ -7,6 +7,7 @@ namespace UnityEngine
     {
         public static float Sin(float angle) => MathF.Sin(angle);
         public static float Cos(float angle) => MathF.Cos(angle);
+        public static int Min(int one, int other) => Math.Min(one, other);
         public static float Min(float one, float other) => Math.Min(one, other);
         public static float Max(float one, float other) => Math.Max(one, other);
         public static float Clamp(float value, float least, float most) => Math.Clamp(value, least, most);
