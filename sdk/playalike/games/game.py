@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol, Self
 
 import numpy as np
@@ -53,6 +53,11 @@ class Sightings:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def __getitem__(self, rows: slice | Bools) -> Self:
+        columns = {name: value for name, value in vars(self).items() if hasattr(value, "shape")}
+        chosen = {name: column[rows] for name, column in columns.items()}
+        return replace(self, observations=[seen[rows] for seen in self.observations], **chosen)
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def nearness(paths: Iterable[Floats], seconds_per_decision: float) -> float:
             spans.append(np.linalg.norm(np.ptp(ground, axis=0)))
     if not speeds:
         return 0.0
-    return float(min(np.quantile(speeds, 0.75) / 2, np.quantile(spans, 0.75) / 8))
+    return float(min(np.median(speeds) / 2, np.quantile(spans, 0.75) / 8))
 
 
 def separation(here: Floats, there: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from playalike.arrays import Floats
 from playalike.errors import InputError
 from playalike.playtesting.play import UNNAMED_MIX
+from playalike.playtesting.results import printable
 from playalike.playtesting.running import Bot
 from playalike.runtime.metadata import ModelMetadata
 from playalike.runtime.mix import Mix, name_mix, parse_mix
@@ -30,7 +31,9 @@ def choose_bots(model: Model, mixes: Sequence[Mix], patience: float | None) -> d
     bots = {}
     for mix in mixes or default:
         weights = parse_mix(mix, personas)
-        bots[name_mix(weights, personas)] = Bot(weights, patience or _patience(metadata, weights))
+        bots[printable(name_mix(weights, personas))] = Bot(
+            weights, patience or _patience(metadata, weights)
+        )
     return bots
 
 

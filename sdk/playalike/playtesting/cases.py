@@ -39,9 +39,14 @@ class Case:
             return self.place, example
         points = world.folded(core)
         # The middle of the extremes, since players enter a defect at its edges.
-        middle = np.quantile(points, [0.1, 0.9], axis=0).mean(axis=0)
+        low, high = np.quantile(points, [0.1, 0.9], axis=0)
+        middle = (low + high) / 2
+        if 1 not in world.axes:
+            middle[1] = low[1]  # The ground, not the height of a jump.
         return middle + world.offset(example.trace), example
 
 
-def _replay_cost(moment: Moment) -> int:
-    return int(moment.trace.ticks[moment.row]) * moment.trace.run.agents
+def _replay_cost(moment: Moment) -> tuple[int, int]:
+    """An episode that opens its run is also the least likely to have diverged before it begins."""
+    ticks, agents = moment.trace.ticks, moment.trace.run.agents
+    return int(ticks[0]) * agents, int(ticks[moment.row]) * agents

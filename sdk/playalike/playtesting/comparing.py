@@ -1,32 +1,34 @@
 """Compares the episodes of one mix on two builds.
 
-The risk of a false alarm is shared out among mixes and measures in advance (Bonferroni), so the
-intervals on the page and the alarms always agree.
+The risk of a false alarm is shared out in advance among the mixes, the measures and the places.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from playalike.arrays import Floats
-from playalike.playtesting.intervals import mean_change_interval, share_change_interval
-from playalike.playtesting.locating import Visits
-from playalike.playtesting.results import Change, EpisodeRecord
+from playalike.arrays import Floats, Ints
+from playalike.playtesting.locating import Records, Visits
+from playalike.playtesting.results import Change, Measure
+from playalike.playtesting.statistics import (
+    chance_of_rise,
+    mean_change_interval,
+    risk_for_each,
+    share_change_interval,
+)
 
 FALSE_ALARM_RISK = 0.01
-RISK_SHARES = {"completion": 0.7, "stalling": 0.15, "duration": 0.05, "event": 0.05, "area": 0.05}
+RISK_SHARES = {"completion": 0.7, "delay": 0.18, "duration": 0.04, "event": 0.04, "area": 0.04}
 FEWEST_EPISODES = 10
 MOST_EVENTS = 30
+MOST_DELAYS = 5
 
-# With thousands of episodes, differences that no player would notice become certain.
-LEAST_SHARE_CHANGE = 0.02
-LEAST_RELATIVE_CHANGE = {"duration": 0.1, "event": 0.25}
-LEAST_AREA_CHANGE = 0.1
-
-Records = Sequence[EpisodeRecord]
+# With thousands of episodes, differences that no player would notice become certain. Shares must
+# move by this much, and means by this part of themselves.
+LEAST_CHANGES = {"completion": 0.02, "delay": 0.02, "duration": 0.1, "event": 0.25, "area": 0.1}
 
 
 @dataclass(frozen=True)
@@ -41,32 +43,83 @@ class Comparison:
     near: float | None
 
     def changes(self) -> list[Change]:
-        shares = [self._share_change("completion")] if self.judges_completion else []
-        shares.append(self._share_change("stalling"))
-        changes = [*shares, *self._duration(), *self._area(), *self._events()]
-        if any(c.significant for c in shares) and not any(c.worse for c in shares):
+        completion = [self._completion()] if self.judges_completion else []
+        changes = [*completion, *self._places(), *self._duration(), *self._events()]
+        if any(change.significant and not change.worse for change in completion):
             # A mended build plays differently in every other way too.
             return [change.model_copy(update={"worse": False}) for change in changes]
         return changes
 
-    def _share_change(self, measure: Literal["completion", "stalling"]) -> Change:
-        hits = [
-            sum(e.completed if measure == "completion" else e.stalled for e in side)
-            for side in (self.before, self.after)
-        ]
-        # Only a change for the worse raises an alarm, so that side has the whole of the risk.
-        risk = self.risk * RISK_SHARES[measure]
-        low, high = share_change_interval(hits[0], len(self.before), hits[1], len(self.after), risk)
-        before, after = hits[0] / len(self.before), hits[1] / len(self.after)
-        significant = bool(low * high > 0) and abs(after - before) >= LEAST_SHARE_CHANGE
+    @property
+    def _counts(self) -> tuple[int, int]:
+        return len(self.before), len(self.after)
+
+    def _completion(self) -> Change:
+        before, after = (sum(e.completed for e in side) for side in (self.before, self.after))
+        # Only a fall raises an alarm, so a rise takes none of the risk.
+        return self._share_change(
+            "completion", before, after, self.risk * RISK_SHARES["completion"]
+        )
+
+    def _places(self) -> Iterator[Change]:
+        if self.near is not None and all(any(e.path for e in s) for s in (self.before, self.after)):
+            visits = Visits(self.before, self.after, self.near)
+            yield from self._delays(visits, self.near)
+            yield self._area(visits)
+
+    def _delays(self, visits: Visits, near: float) -> Iterator[Change]:
+        """Each place at which more episodes linger; or else the one that comes closest to it."""
+        tally = visits.lingered()
+        chances, risk = self._test_rises("delay", tally, self._counts)
+        for found in range(MOST_DELAYS):
+            cell = int(chances.argmin())
+            change = self._share_change("delay", *tally[:, cell].tolist(), risk)
+            if not change.worse or np.isinf(chances[cell]):
+                if not found:
+                    yield _at(
+                        change.model_copy(update={"significant": False}), visits.centres[cell]
+                    )
+                return
+            yield _at(change, visits.hub(cell))
+            chances[np.linalg.norm(visits.centres - visits.centres[cell], axis=1) < 4 * near] = (
+                np.inf
+            )
+
+    def _area(self, visits: Visits) -> Change:
+        """The place that has lost the most episodes, of those that have lost half of theirs."""
+        tally = visits.came()
+        chances, risk = self._test_rises("area", tally[::-1], self._counts[::-1])
+        halved = tally[1] / len(self.after) <= tally[0] / len(self.before) / 2
+        cell = int(np.argmin(chances - halved))
+        change = self._share_change("area", *tally[:, cell].tolist(), risk)
+        lost = change.worse and bool(halved[cell])
+        return _at(
+            change.model_copy(update={"significant": lost, "worse": lost}), visits.centres[cell]
+        )
+
+    def _test_rises(
+        self, measure: Measure, tally: Ints, counts: tuple[int, int]
+    ) -> tuple[Floats, float]:
+        risk = risk_for_each(tally.sum(axis=0), counts, self.risk * RISK_SHARES[measure])
+        return chance_of_rise(tally[0], tally[1], counts), risk
+
+    def _share_change(self, measure: Measure, before: int, after: int, risk: float) -> Change:
+        shares = before / len(self.before), after / len(self.after)
+        rose = shares[1] > shares[0]
+        chance = (
+            chance_of_rise(before, after, self._counts)
+            if rose
+            else chance_of_rise(after, before, self._counts[::-1])
+        )
+        significant = bool(chance <= risk) and abs(shares[1] - shares[0]) >= LEAST_CHANGES[measure]
         return Change(
             mix=self.mix,
             measure=measure,
-            before=before,
-            after=after,
-            interval=(float(low), float(high)),
+            before=shares[0],
+            after=shares[1],
+            interval=share_change_interval(before, after, self._counts, risk),
             significant=significant,
-            worse=significant and (after < before if measure == "completion" else after > before),
+            worse=significant and rose == (measure == "delay"),
         )
 
     def _duration(self) -> Iterator[Change]:
@@ -95,13 +148,10 @@ class Comparison:
         after: Floats,
         tests: int,
     ) -> Change:
-        low, high = mean_change_interval(
-            before, after, self.risk * RISK_SHARES[measure] / tests / 2
-        )
+        risk = self.risk * RISK_SHARES[measure] / tests / 2
+        low, high = mean_change_interval(before, after, risk)
         change = after.mean() - before.mean()
-        significant = (
-            low * high > 0 and abs(change) >= LEAST_RELATIVE_CHANGE[measure] * before.mean()
-        )
+        significant = low * high > 0 and abs(change) >= LEAST_CHANGES[measure] * before.mean()
         # Only a quicker way to the goal is known to be no harm.
         harmless = measure == "duration" and self.judges_completion and change < 0
         return Change(
@@ -115,30 +165,6 @@ class Comparison:
             worse=bool(significant and not harmless),
         )
 
-    def _area(self) -> Iterator[Change]:
-        """The share of episodes that come to the place that has lost the most of them."""
-        if self.near is None or not all(any(e.path for e in s) for s in (self.before, self.after)):
-            return
-        visits = Visits(self.before, self.after, self.near)
-        # Choosing cells by both builds' visits together says nothing about their difference.
-        tested = np.flatnonzero(visits.before + visits.after >= FEWEST_EPISODES)
-        if not len(tested):
-            return
-        counts = len(self.before), len(self.after)
-        risk = self.risk * RISK_SHARES["area"] / len(tested)
-        hits = visits.before[tested], visits.after[tested]
-        low, high = share_change_interval(hits[0], counts[0], hits[1], counts[1], risk)
-        before, after = hits[0] / counts[0], hits[1] / counts[1]
-        lost = (high < 0) & (after <= before / 2) & (before - after >= LEAST_AREA_CHANGE)
-        cell = int(np.argmin(high - lost))
-        x, y, z = visits.centres[tested[cell]].tolist()
-        yield Change(
-            mix=self.mix,
-            measure="area",
-            before=before[cell],
-            after=after[cell],
-            interval=(low[cell], high[cell]),
-            significant=bool(lost[cell]),
-            worse=bool(lost[cell]),
-            position=(x, y, z),
-        )
+
+def _at(change: Change, place: Floats) -> Change:
+    return change.model_copy(update={"position": tuple(float(f"{x:.6g}") for x in place)})

@@ -14,13 +14,14 @@ from playalike.games.spec import ActionSpec
 from playalike.playtesting.cases import Case
 from playalike.playtesting.notes import strange_sensor
 from playalike.playtesting.play import Moment
-from playalike.playtesting.results import Finding, Note
+from playalike.playtesting.results import Entry, Finding, Note
 from playalike.playtesting.world import World
 
 LONGEST_TITLE = 200
 MOST_REPLAYS = 100
 
 _ENDS_AT_THE_SPOT = ("crash", "freeze", "stuck")
+_STOPS_THE_BOT = ("stuck", "out_of_world", "regression")
 _DEPENDS_ON_THE_BOT = ("stuck", "regression", "lost", "unfamiliar", "fatal_fall")
 
 
@@ -48,8 +49,11 @@ class Entries:
                 finding.cause = next((c.id for c in causes if self._close(finding, c)), None)
         return sorted(findings, key=lambda finding: not finding.new)
 
-    def notes(self, cases: Sequence[Case]) -> list[Note]:
-        return [Note.model_validate(self._fields(case)) for case in cases]
+    def notes(self, cases: Sequence[Case], findings: Sequence[Finding]) -> list[Note]:
+        """Where a finding already explains the bot's trouble, a note would contradict it."""
+        notes = [Note.model_validate(self._fields(case)) for case in cases]
+        explaining = [finding for finding in findings if finding.kind in _STOPS_THE_BOT]
+        return [note for note in notes if not any(self._close(note, f) for f in explaining)]
 
     def gone(self, earlier: Sequence[Finding], findings: Sequence[Finding]) -> list[Finding]:
         """A regression that is in the baseline has become the yardstick, and cannot come again."""
@@ -92,7 +96,7 @@ class Entries:
             return finding.signature == other.signature
         return finding.position is other.position or self._close(finding, other)
 
-    def _close(self, finding: Finding, other: Finding) -> bool:
+    def _close(self, finding: Entry, other: Entry) -> bool:
         if finding.position is None or other.position is None:
             return False
         return self._world.folded_distance(finding.position, other.position) <= 2 * self._world.near

@@ -12,6 +12,7 @@ from playalike.games.game import Actions, Event
 from playalike.games.spec import PROBE, ActionSpec, GameSpec, Sensor
 from playalike.measures.space import nearness, stays
 from playalike.playtesting.play import UNNAMED_MIX, Fault, Play, Run, Stall, Trace
+from playalike.playtesting.results import printable
 from playalike.playtesting.witness import PLACE, READINGS, TICK, trace_of
 from playalike.recordings.episode import Ending, Episode
 from playalike.runtime.mix import name_mix, parse_mix
@@ -148,4 +149,6 @@ class _Reader:
 
 
 def _name_of(mix: Mapping[str, float] | None) -> str:
-    return name_mix(parse_mix(mix, sorted(mix)), sorted(mix)) if mix else UNNAMED_MIX
+    if not mix:
+        return UNNAMED_MIX
+    return printable(name_mix(parse_mix(mix, sorted(mix)), sorted(mix)))

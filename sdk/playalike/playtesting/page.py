@@ -12,7 +12,14 @@ from playalike.playtesting.analysis import Analysis
 from playalike.playtesting.locating import points_of
 from playalike.playtesting.play import Moment
 from playalike.playtesting.records import record_of
-from playalike.playtesting.results import Change, EpisodeRecord, Finding, Note, PlaytestResults
+from playalike.playtesting.results import (
+    Change,
+    EpisodeRecord,
+    Finding,
+    Note,
+    PlaytestResults,
+    describe_position,
+)
 from playalike.playtesting.world import World
 from playalike.reports import charts
 from playalike.reports.page import write_page
@@ -78,11 +85,15 @@ def _change_cells(change: Change) -> tuple[str, str, str, str]:
     """The measure's name, its two values and the interval of their difference."""
     low, high = change.interval
     if change.measure in ("duration", "event"):
-        name, unit = ("Mean duration", " s") if change.measure == "duration" else (change.name, "")
+        name, unit = (
+            ("Mean duration", " s")
+            if change.measure == "duration"
+            else (f"“{change.name}” an episode", "")
+        )
         values = f"{change.before:.3g}{unit}", f"{change.after:.3g}{unit}"
         return name, *values, f"{low:+.2g} to {high:+.2g}{unit}"
-    name = {"completion": "Completed", "stalling": "Stalled"}.get(change.measure, "")
-    name = name or "Reach ({:.0f}, {:.0f}, {:.0f})".format(*change.position or (0, 0, 0))
+    name = {"completion": "Completed", "delay": "Held up at", "area": "Reach"}[change.measure]
+    name = f"{name} {describe_position(change.position)}"
     span = f"{100 * low:+.0f} to {100 * high:+.0f} points"
     return name, f"{change.before:.0%}", f"{change.after:.0%}", span
 
@@ -145,12 +156,13 @@ def _floors(world: World, points: Floats) -> list[float]:
     floors: list[float] = []
     if 1 in world.axes or not len(level):
         return floors
-    heights, counts = np.unique((level / (world.near / 10)).round(), return_counts=True)
+    bands = (level / (world.near / 10)).round()
+    _, which, counts = np.unique(bands, return_inverse=True, return_counts=True)
     for index in np.argsort(-counts)[: 10 * MOST_FLOORS]:
-        height = float(heights[index] * world.near / 10)
+        height = float(np.median(level[which == index]))
         apart = all(abs(height - floor) > 0.9 * world.near for floor in floors)
         if apart and counts[index] >= len(level) / 100:
-            floors.append(float(f"{height:.3g}"))
+            floors.append(float(f"{height:.5g}"))
     return sorted(floors[:MOST_FLOORS])
 
 

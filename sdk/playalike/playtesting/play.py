@@ -37,10 +37,15 @@ class Fault:
 
 @dataclass(eq=False)
 class Run:
-    """One process of the game, from launch to exit. A log has no seed and no tape."""
+    """One process of the game, from launch to exit. A log has no seed and no tape.
+
+    A Python game is started with `agents`. A build has its own number, of which only `agents` play
+    where the run is `limited`.
+    """
 
     seed: int | None = None
     agents: int = 1
+    limited: bool = False
     tape: Tape | None = None
     faults: list[Fault] = field(default_factory=list)
 

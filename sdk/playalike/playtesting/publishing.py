@@ -29,7 +29,7 @@ def publish(
         verdict=verdict,
         summary=summary,
         findings=findings,
-        notes=entries.notes(analysis.notes),
+        notes=entries.notes(analysis.notes, findings),
         mixes=analysis.mixes,
         changes=analysis.changes,
         fixed=entries.gone(earlier, findings) if analysis.changes else [],

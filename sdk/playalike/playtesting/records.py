@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from playalike.playtesting.comparing import MOST_EVENTS
-from playalike.playtesting.intervals import share_interval
 from playalike.playtesting.play import Moment, Trace
 from playalike.playtesting.results import EpisodeRecord, MixResult
+from playalike.playtesting.statistics import share_interval
 from playalike.playtesting.world import World
 
 SECONDS_BETWEEN_POINTS = 0.2
@@ -30,7 +30,6 @@ def record_of(world: World, trace: Trace, mishaps: Mapping[Trace, Moment]) -> Ep
         mix=trace.mix,
         seconds=round(trace.last_row * world.seconds_per_decision, 3),
         completed=trace.completed,
-        stalled=bool(trace.stalls),
         events=trace.events,
         path=_thinned(world, trace, stride) if world.has_probe else [],
         stride=stride,
@@ -48,7 +47,6 @@ def figures_of(world: World, mix: str, judges_completion: bool) -> MixResult:
     traces: Sequence[Trace] = [t for t in world.traces if t.counted and t.mix == mix]
     count, completed = len(traces), sum(trace.completed for trace in traces)
     judged = judges_completion and count > 0
-    low, high = share_interval(completed, max(count, 1), 0.025)
     lengths = [trace.last_row * world.seconds_per_decision for trace in traces]
     events: Counter[str] = Counter()
     for trace in traces:
@@ -57,7 +55,7 @@ def figures_of(world: World, mix: str, judges_completion: bool) -> MixResult:
         mix=mix,
         episodes=count,
         completion=completed / count if judged else None,
-        completion_interval=(max(float(low), 0), min(float(high), 1)) if judged else None,
+        completion_interval=share_interval(completed, count, 0.025) if judged else None,
         median_seconds=round(float(np.median(lengths)), 3) if count else None,
         stalled=sum(bool(trace.stalls) for trace in traces),
         events={name: total / count for name, total in sorted(events.most_common(MOST_EVENTS))},

@@ -60,7 +60,7 @@ def save_replay(folder: Path, name: str, example: Moment) -> None:
         np.savez_compressed(
             file,
             format=FORMAT,
-            launch=np.array([run.seed, run.agents, trace.agent]),
+            launch=np.array([run.seed, run.agents, run.limited, trace.agent]),
             counts=counts,
             continuous=actions.continuous,
             discrete=actions.discrete,
@@ -114,9 +114,9 @@ class _Script:
             with np.load(file, allow_pickle=False) as saved:
                 if saved["format"] != FORMAT:
                     raise InputError(f"{file} is from a later Playalike. Upgrade Playalike.")
-                seed, agents, agent = saved["launch"].tolist()
+                seed, agents, limited, agent = saved["launch"].tolist()
                 actions = Actions(saved["continuous"], saved["discrete"])
-                run = Run(seed, agents)
+                run = Run(seed, agents, bool(limited))
                 return cls(run, agent, saved["counts"], actions, saved["ticks"], saved["places"])
         except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
             raise InputError(f"{file} is damaged: {error}. Run the playtest again.") from error

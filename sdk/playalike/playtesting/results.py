@@ -13,6 +13,7 @@ FindingKind = Literal[
     "stuck", "out_of_world", "exception", "bad_observation", "crash", "freeze", "regression"
 ]
 NoteKind = Literal["lost", "unfamiliar", "fatal_fall"]
+Measure = Literal["completion", "delay", "duration", "event", "area"]
 Verdict = Literal["passed", "failed", "inconclusive"]
 
 LONGEST_TEXT = 8000
@@ -27,6 +28,10 @@ def printable(text: str) -> str:
     if len(text) > LONGEST_TEXT + 1:
         text = text[: LONGEST_TEXT // 2] + "…" + text[-LONGEST_TEXT // 2 :]
     return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def describe_position(position: Position | None) -> str:
+    return "" if position is None else "({:.1f}, {:.1f}, {:.1f})".format(*position)
 
 
 Text = Annotated[str, AfterValidator(printable)]
@@ -52,7 +57,7 @@ class Entry(BaseModel):
 
     @property
     def where(self) -> str:
-        return "" if self.position is None else "({:.1f}, {:.1f}, {:.1f})".format(*self.position)
+        return describe_position(self.position)
 
 
 class Finding(Entry):
@@ -83,10 +88,13 @@ class MixResult(BaseModel):
 
 
 class Change(BaseModel):
-    """`interval` bounds `after - before`; all the intervals of one playtest hold together."""
+    """`interval` bounds `after - before`, allowing for the number of comparisons.
+
+    `delay` is the share of episodes that linger at `position`, and `area` the share that reach it.
+    """
 
     mix: Text
-    measure: Literal["completion", "stalling", "duration", "event", "area"]
+    measure: Measure
     name: Text = ""
     before: float
     after: float
@@ -162,7 +170,6 @@ class EpisodeRecord(BaseModel):
     mix: Text
     seconds: float
     completed: bool
-    stalled: bool
     events: dict[Text, int]
     path: list[Position]
     stride: int = Field(ge=1)

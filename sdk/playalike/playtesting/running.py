@@ -87,7 +87,7 @@ class Runner:
             player.forget(agent)
             stalls = nudger.finish(agent, len(episode) + 1)
             mix = schedule[episode.index % len(schedule)]
-            return replace(trace_of(run, agent, mix, episode), stalls=stalls)
+            return trace_of(run, agent, mix, episode, stalls)
 
         # Agents beyond the quota play on and are watched: any of them may crash the game.
         rollout = Rollout(

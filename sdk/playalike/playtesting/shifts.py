@@ -12,12 +12,13 @@ from playalike.errors import PlayalikeError
 from playalike.games.address import BUILD_TIMEOUT, open_game
 from playalike.games.game import Game
 from playalike.games.python_games import PREFIXES
-from playalike.playtesting.play import Play, Run
+from playalike.playtesting.benching import Benched
+from playalike.playtesting.play import Play, Run, Trace
 from playalike.playtesting.running import Bot, Limits, Runner
 from playalike.runtime.model import Model
 
 # A shift gives up when its losses cost more than this, and a little for each episode played.
-LOSS_ALLOWANCE, ALLOWANCE_PER_EPISODE = 20, 0.04
+LOSS_ALLOWANCE, ALLOWANCE_PER_EPISODE = 20, 0.02
 LOSS_COSTS = {"crash": 1, "freeze": 4}
 
 PYTHON_GAME_TIMEOUT = 20.0
@@ -46,7 +47,7 @@ class Target:
 
     def open(self, run: Run, model: Model | None = None, watch: bool = False) -> Game:
         usual = PYTHON_GAME_TIMEOUT if self.address.startswith(PREFIXES) else None
-        return open_game(
+        game = open_game(
             self.address,
             seed=run.seed or 0,
             agents=run.agents,
@@ -56,6 +57,7 @@ class Target:
             timeout=usual if self.timeout is None else self.timeout,
             watch=watch,
         )
+        return Benched(game, run.agents) if run.limited else game
 
 
 @dataclass(frozen=True)
@@ -102,17 +104,21 @@ def play_shift(
             break
         if loss == "freeze":
             target = target.impatient()
-        run = _next_run(run, done.total(), len(waiting))
+        run = _next_run(run, played.traces)
     return play
 
 
-def _next_run(lost: Run, episodes_played: int, episodes_left: int) -> Run:
-    """A new seed, or the same loss would come again. Where losses come faster than episodes,
-    fewer agents let episodes finish, and leave fewer suspects. A build has its own number.
+def _next_run(lost: Run, traces: Sequence[Trace]) -> Run:
+    """A new seed, or the same loss would come again.
+
+    Where a loss takes more episodes than were finished, fewer agents play from then on: that lets
+    episodes finish, and leaves fewer suspects.
     """
-    agents = lost.agents if episodes_played >= lost.agents else lost.agents // 4
     seed = int(np.random.default_rng(lost.seed).integers(2**31))
-    return Run(seed, max(min(agents, episodes_left), 1))
+    dropped = sum(trace.ending is None for trace in traces)
+    if 2 * dropped <= len(traces):
+        return Run(seed, lost.agents, lost.limited)
+    return Run(seed, max(dropped // 4, 1), limited=True)
 
 
 def _without(schedule: Sequence[str], done: Counter[str]) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from playalike.arrays import Floats
 from playalike.games.game import Actions, Event, Game, Sightings, Step
 from playalike.games.spec import PROBE, Sensor
-from playalike.playtesting.play import Fault, Run, Trace
+from playalike.playtesting.play import Fault, Run, Stall, Trace
 from playalike.playtesting.tape import Tape
 from playalike.recordings.episode import Episode
 from playalike.runtime.experience import SensorRange
@@ -94,9 +94,17 @@ class Witness(Game):
             observations[-1][outside, STRANGE] = number
 
 
-def trace_of(run: Run, agent: int, mix: str, episode: Episode) -> Trace:
-    """From an episode that holds the readings alone. It has no stalls and does not count yet."""
+def trace_of(
+    run: Run, agent: int, mix: str, episode: Episode, stalls: Sequence[Stall] = ()
+) -> Trace:
+    """From an episode that holds the readings alone. It does not count yet."""
     readings = episode.observations[0]
+    events = (
+        event.name
+        for row, event in episode.events
+        # What a nudge brings about is not the persona's doing.
+        if event.kind == "event" and not any(s.start < row <= s.stop for s in stalls)
+    )
     return Trace(
         run=run,
         agent=agent,
@@ -109,7 +117,7 @@ def trace_of(run: Run, agent: int, mix: str, episode: Episode) -> Trace:
         ticks=readings[:, TICK].astype(np.int32),
         broken=readings[:, BROKEN].astype(np.uint8),
         strange=readings[:, STRANGE].astype(np.uint8),
-        stalls=(),
-        events=Counter(event.name for _, event in episode.events if event.kind == "event"),
+        stalls=stalls,
+        events=Counter(events),
         last_actions=episode.actions[np.arange(len(episode))[-LAST_ACTIONS:]],
     )

@@ -90,7 +90,7 @@ class Rollout:
         self._playing.difference_update(ended)
         for row, agent in enumerate(ended):
             if agent in self._running:
-                self._tape.write_sightings(_rows_of(step.endings, slice(row, row + 1)))
+                self._tape.write_sightings(step.endings[row : row + 1])
                 yield self._finish(agent, "step_limit" if step.endings.interrupted[row] else "game")
 
     def _note(self, event: Event) -> None:
@@ -123,9 +123,7 @@ class Rollout:
         if len(self._running) == len(self._playing):
             return slice(None), decisions
         counted = np.array([agent in self._running for agent in decisions.ids.tolist()], bool)
-        seen = _rows_of(decisions, counted)
-        allowed = None if decisions.allowed is None else decisions.allowed[counted]
-        return counted, Decisions(seen.ids, seen.observations, seen.rewards, allowed)
+        return counted, decisions[counted]
 
     def _cut_overdue(self, ids: Ints, rows: tuple[Ints, Ints]) -> Iterator[tuple[int, Episode]]:
         if self._longest is not None:
@@ -146,11 +144,6 @@ def roll_out(
 ) -> Iterator[Episode]:
     """The episodes of a `Rollout`, for callers that need not know who played them."""
     return (episode for _, episode in Rollout(game, player, count, keep=keep))
-
-
-def _rows_of(sightings: Sightings, rows: slice | Bools) -> Sightings:
-    observations = [observation[rows] for observation in sightings.observations]
-    return Sightings(sightings.ids[rows], observations, sightings.rewards[rows])
 
 
 class _Tape:
