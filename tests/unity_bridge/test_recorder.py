@@ -111,6 +111,12 @@ def test_recording_goes_on_when_the_agent_comes_back(play, recordings, event):
     assert won[0].file != won[1].file
 
 
+def test_the_episode_that_ended_in_a_respawn_can_be_discarded(play, recordings):
+    play(RECORD, "win", "wait: 100", "lose", "respawn", PAUSE, DISCARD_EPISODE, "win")
+
+    assert [one.outcome for one in read_recordings(recordings)] == [True, True]
+
+
 def test_the_next_play_starts_afresh_without_a_domain_reload(play, recordings):
     seen = play(NEXT, RECORD, "wait: 100", "stop and play", "win")
 

@@ -41,13 +41,17 @@ namespace Playalike
             }
             if (shape.Actions.continuous + shape.Actions.branches.Length == 0)
                 yield return Advice.Fault("The agent has no actions. Set them in Behavior Parameters.");
-            if (!shape.HasActuators && !Overrides(agent, nameof(Agent.Heuristic), typeof(ActionBuffers).MakeByRefType()))
+            if (!shape.HasActuators
+                && !Overrides(agent, nameof(Agent.Heuristic), typeof(ActionBuffers).MakeByRefType()))
+            {
                 yield return Advice.Fault("Nobody can play the agent. Override Heuristic to turn input into actions.");
+            }
             if (behaviour.BehaviorType != BehaviorType.Default)
             {
                 yield return Advice.Fault(
                     "Python can train and playtest only an agent whose Behavior Type is Default.",
-                    "Set it to Default", () => Edits.Apply(behaviour, () => behaviour.BehaviorType = BehaviorType.Default));
+                    "Set it to Default",
+                        () => Edits.Apply(behaviour, () => behaviour.BehaviorType = BehaviorType.Default));
             }
             if (!PlayerSettings.runInBackground)
             {
@@ -94,11 +98,15 @@ namespace Playalike
             var model = ModelAssets.MetadataOf(agent);
             if (model != null)
             {
-                int? period = agent.TryGetComponent<DecisionRequester>(out var requester) ? requester.DecisionPeriod : null;
+                int? period =
+                    agent.TryGetComponent<DecisionRequester>(out var requester) ? requester.DecisionPeriod : null;
                 foreach (var fault in ShapeChecks.Fit(shape, model, period))
                     yield return Advice.Fault(fault);
                 if (!model.HasFixedMix && !agent.TryGetComponent<PersonaSlider>(out _))
-                    yield return Advice.Fault("The model needs its sliders.", "Add a Persona Slider", Adding<PersonaSlider>(thing));
+                {
+                    yield return Advice.Fault(
+                        "The model needs its sliders.", "Add a Persona Slider", Adding<PersonaSlider>(thing));
+                }
             }
 
             if (agent.TryGetComponent<PersonaRecorder>(out var recorder))
@@ -107,12 +115,16 @@ namespace Playalike
                     yield return Advice.Fault(fault);
             }
             else
-                yield return Advice.Offer("Play cannot be recorded yet.", "Add a Persona Recorder", Adding<PersonaRecorder>(thing));
+            {
+                yield return Advice.Offer(
+                    "Play cannot be recorded yet.", "Add a Persona Recorder", Adding<PersonaRecorder>(thing));
+            }
 
             if (!agent.TryGetComponent<PlaytestProbe>(out _))
             {
                 yield return Advice.Offer(
-                    "Reports will have no maps, events or exceptions.", "Add a Playtest Probe", Adding<PlaytestProbe>(thing));
+                    "Reports will have no maps, events or exceptions.", "Add a Playtest Probe",
+                        Adding<PlaytestProbe>(thing));
             }
         }
 

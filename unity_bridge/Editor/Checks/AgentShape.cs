@@ -33,7 +33,8 @@ namespace Playalike
                 .ToList();
 
             var actuators = Parts<ActuatorComponent>(agent, behaviour.UseChildActuators);
-            var actions = ActionSpec.Combine(actuators.Select(part => part.ActionSpec).Prepend(brain.ActionSpec).ToArray());
+            var actions = ActionSpec.Combine(
+                actuators.Select(part => part.ActionSpec).Prepend(brain.ActionSpec).ToArray());
             HasActuators = actuators.Length > 0;
             Actions = new ModelMetadata.Actions
             {

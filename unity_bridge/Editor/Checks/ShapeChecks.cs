@@ -37,7 +37,8 @@ namespace Playalike
 
             // Where actuators come in the order is known only once they exist.
             var isSame = agent.HasActuators
-                ? agent.Actions.branches.OrderBy(size => size).SequenceEqual(model.actions.branches.OrderBy(size => size))
+                ? agent.Actions.branches.OrderBy(size => size)
+                    .SequenceEqual(model.actions.branches.OrderBy(size => size))
                 : agent.Actions.branches.SequenceEqual(model.actions.branches);
             if (!isSame || agent.Actions.continuous != model.actions.continuous)
                 yield return $"The model's actions are {model.actions}, but the agent's are {agent.Actions}. {remedy}";
@@ -47,7 +48,8 @@ namespace Playalike
             if (trained > 0 && now != null && Math.Abs(now.Value - trained) > 0.01f * trained)
             {
                 yield return $"The model decides every {trained:0.###} s, but the agent every {now:0.###} s. " +
-                    $"Set Fixed Timestep to {model.timing.time_step} and Decision Period to {model.timing.decision_period}.";
+                    $"Set Fixed Timestep to {model.timing.time_step} " +
+                    $"and Decision Period to {model.timing.decision_period}.";
             }
         }
     }

@@ -25,7 +25,8 @@ namespace Playalike
         {
             Directory.CreateDirectory(Folder);
             File.WriteAllBytes(In(k_Launcher), File.ReadAllBytes(Path.Combine(launcherFolder, k_Launcher)));
-            File.WriteAllBytes(In("command.json"), new JsonWriter().Begin().AddList("arguments", arguments).End().ToArray());
+            File.WriteAllBytes(
+                In("command.json"), new JsonWriter().Begin().AddList("arguments", arguments).End().ToArray());
             using var process = Process.Start(new ProcessStartInfo(python, k_Launcher)
             {
                 WorkingDirectory = Folder,
@@ -42,7 +43,7 @@ namespace Playalike
             // Asked first: a launcher that is gone by now has written all that it ever will.
             var isAlive = IsAlive();
             var status = ReadNumber("status.txt");
-            return new JobState(isAlive && status == null, status, Read("log.txt"), Read("result.json"));
+            return new JobState(isAlive && status == null, status, Read("log.txt"), Read("result.txt"));
         }
 
         bool IsAlive()
@@ -62,7 +63,8 @@ namespace Playalike
 
         // Windows gives a crash a status beyond the range of an int.
         long? ReadNumber(string name) =>
-            long.TryParse(Read(name), NumberStyles.Integer, CultureInfo.InvariantCulture, out var number) ? number : null;
+            long.TryParse(Read(name), NumberStyles.Integer, CultureInfo.InvariantCulture, out var number)
+                ? number : null;
 
         string Read(string name)
         {

@@ -32,7 +32,8 @@ namespace Playalike
             Result = result;
             HasAskedForPlay = log.Contains("press Play in the Unity editor");
 
-            var lines = log.Split(new[] { '\r', '\n' }, StringSplitOptions.RemoveEmptyEntries).ToLookup(k_ProgressLine.IsMatch);
+            var lines = log.Split(new[] { '\r', '\n' }, StringSplitOptions.RemoveEmptyEntries)
+                .ToLookup(k_ProgressLine.IsMatch);
             Progress = lines[true].LastOrDefault();
             if (Progress != null)
                 Share = int.Parse(k_ProgressLine.Match(Progress).Groups[1].Value, CultureInfo.InvariantCulture) / 100f;

@@ -24,10 +24,13 @@ namespace Playalike
 
         static string Project => Path.GetDirectoryName(Application.dataPath);
 
-        static CommandJob Job => SessionState.GetString(k_Job, "") is { Length: > 0 } folder ? new CommandJob(folder) : null;
+        static CommandJob Job =>
+            SessionState.GetString(k_Job, "") is { Length: > 0 } folder ? new CommandJob(folder) : null;
 
         /// <summary>The folder of the training, or empty if the job is not one.</summary>
         static string Run => SessionState.GetString(k_Run, "");
+
+        static string Model => Path.Combine(Run, "persona.onnx");
 
         static string Python
         {
@@ -35,7 +38,8 @@ namespace Playalike
             {
                 var isWindows = Application.platform == RuntimePlatform.WindowsEditor;
                 var chosen = EditorUserSettings.GetConfigValue(k_Python);
-                return !string.IsNullOrEmpty(chosen) ? chosen : isWindows ? @".venv\Scripts\python.exe" : ".venv/bin/python";
+                return !string.IsNullOrEmpty(chosen) ? chosen
+                    : isWindows ? @".venv\Scripts\python.exe" : ".venv/bin/python";
             }
         }
 
@@ -64,10 +68,10 @@ namespace Playalike
                 return;
             if (m_Shown.IsRunning)
                 DrawRunning(act);
-            else if (m_Shown.HasSucceeded && Run != "")
+            else if (Run != "" && File.Exists(Model))
                 DrawTrained(agent, act);
 
-            var text = (Run == "" ? $"{m_Shown.Result}\n{m_Shown.Notices}" : m_Shown.Notices).Trim();
+            var text = $"{m_Shown.Notices}\n{m_Shown.Result}".Trim();
             var hasFailed = !m_Shown.IsRunning && !m_Shown.HasSucceeded && !Job.IsCancelled;
             if (text != "" || hasFailed)
                 EditorGUILayout.HelpBox(text, hasFailed ? MessageType.Error : MessageType.None);
@@ -78,11 +82,13 @@ namespace Playalike
         void DrawStart(GameObject agent, RecordingsFolder recordings, Action<Action> act)
         {
             var python = EditorGUILayout.TextField(
-                new GUIContent("Python", "The interpreter that has Playalike: a full path, or one from the project."), Python);
+                new GUIContent("Python", "The interpreter that has Playalike: a full path, or one from the project."),
+                    Python);
             if (python != Python)
                 EditorUserSettings.SetConfigValue(k_Python, python);
             var minutes = Mathf.Max(0, EditorGUILayout.FloatField(
-                new GUIContent("Minutes", "0 trains until it no longer improves."), SessionState.GetFloat(k_Minutes, 0)));
+                new GUIContent("Minutes", "0 trains until it no longer improves."),
+                    SessionState.GetFloat(k_Minutes, 0)));
             SessionState.SetFloat(k_Minutes, minutes);
 
             using var row = new EditorGUILayout.HorizontalScope();
@@ -108,17 +114,21 @@ namespace Playalike
                 act(Job.Cancel);
         }
 
-        void DrawTrained(GameObject agent, Action<Action> act)
+        /// <summary>A run that failed, or that lost the game, still leaves its best model.</summary>
+        static void DrawTrained(GameObject agent, Action<Action> act)
         {
-            var result = m_Shown.Result;
             using var row = new EditorGUILayout.HorizontalScope();
             using (new EditorGUI.DisabledScope(agent == null || EditorApplication.isPlaying))
             {
                 if (GUILayout.Button(agent == null ? "Assign the model" : $"Assign the model to {agent.name}"))
-                    act(() => ModelAssets.Assign(JsonUtility.FromJson<Trained>(result).model, agent));
+                    act(() => ModelAssets.Assign(Model, agent));
             }
-            if (GUILayout.Button("Open the report"))
-                act(() => EditorUtility.OpenWithDefaultApp(Path.Combine(Run, "report.html")));
+            var report = Path.Combine(Run, "report.html");
+            using (new EditorGUI.DisabledScope(!File.Exists(report)))
+            {
+                if (GUILayout.Button("Open the report"))
+                    act(() => EditorUtility.OpenWithDefaultApp(report));
+            }
         }
 
         void Train(GameObject agent, RecordingsFolder recordings, float minutes)
@@ -127,7 +137,7 @@ namespace Playalike
             var behaviour = agent.GetComponent<BehaviorParameters>().BehaviorName;
             var arguments = new List<string>
             {
-                "train", recordings.Location, $"--out={run}", "--game=editor", $"--behaviour={behaviour}", "--json",
+                "train", recordings.Location, $"--out={run}", "--game=editor", $"--behaviour={behaviour}",
             };
             if (minutes > 0)
                 arguments.Add($"--minutes={minutes.ToString(CultureInfo.InvariantCulture)}");
@@ -156,12 +166,6 @@ namespace Playalike
             SessionState.SetString(k_Run, run);
             SessionState.SetBool(k_PressedPlay, false);
             m_State = job.Look();
-        }
-
-        [Serializable]
-        sealed class Trained
-        {
-            public string model = "";
         }
     }
 }

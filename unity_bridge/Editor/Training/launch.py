@@ -15,7 +15,7 @@ SECONDS_BETWEEN_LOOKS = 0.2
 
 def main() -> None:
     arguments = json.loads(Path("command.json").read_bytes())["arguments"]
-    with Path("result.json").open("wb") as result, Path("log.txt").open("wb") as log:
+    with Path("result.txt").open("wb") as result, Path("log.txt").open("wb") as log:
         command = subprocess.Popen(
             [sys.executable, "-m", "playalike_cli", *arguments],
             stdin=subprocess.DEVNULL,

@@ -125,6 +125,7 @@ namespace Playalike
             var isCorrection = isTakeOver && !GetComponent<BehaviorParameters>().IsInHeuristicMode();
             if (!CanRecord())
                 return;
+            Session.InterruptedTake = null;
             if (RestartEpisode && !isTakeOver)
                 Agent.EpisodeInterrupted();
             Begin(isCorrection ? k_Correction : Player);
@@ -142,11 +143,17 @@ namespace Playalike
             if (!IsRecording)
                 return;
             var take = m_Live.Take;
-            var isPrevious = take.Episode > 0 && m_Live.SecondsIntoEpisode < k_ReactionSeconds;
-            var episode = isPrevious ? take.Episode - 1 : take.Episode;
-            take.Discard(episode);
-            Tell($"Episode {episode + 1} is discarded.");
-            if (RestartEpisode && !isPrevious && take.Player != k_Correction)
+            var before = take.Episode > 0 ? take : Session.InterruptedTake;
+            if (before != null && m_Live.SecondsIntoEpisode < k_ReactionSeconds)
+            {
+                before.Discard(before == take ? take.Episode - 1 : before.LastPlayed);
+                Refresh();
+                Tell("The episode before this one is discarded.");
+                return;
+            }
+            take.Discard(take.Episode);
+            Tell($"Episode {take.Episode + 1} is discarded.");
+            if (RestartEpisode && take.Player != k_Correction)
                 Agent.EpisodeInterrupted();
         }
 
@@ -193,11 +200,12 @@ namespace Playalike
 
         void Interrupt()
         {
-            var goesOn = IsRecording && m_Live.Take.Player != k_Correction;
+            var take = m_Live?.Take;
             Finish();
-            if (!goesOn)
+            if (take == null || take.Player == k_Correction)
                 return;
             Session.Interrupted = name;
+            Session.InterruptedTake = take == Session.LastTake ? take : null;
             Tell($"Recording goes on when {name} is back.");
         }
 
@@ -216,7 +224,7 @@ namespace Playalike
 
         void Refresh()
         {
-            Session.Survey(this);
+            Session.Survey(this, m_Live?.Take.DemoPath);
             m_OverlayDueAt = 0;
         }
 

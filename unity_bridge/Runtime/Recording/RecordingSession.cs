@@ -19,6 +19,9 @@ namespace Playalike
         /// <summary>The name of an agent that vanished during a take. A new take awaits its return.</summary>
         public string Interrupted;
 
+        /// <summary>The take that its vanishing ended, if that held any play.</summary>
+        public Take InterruptedTake;
+
         public string Persona;
         public Take LastTake;
         public string Notice;
@@ -30,11 +33,13 @@ namespace Playalike
         /// <summary>The seconds that each of `Personas` had on disk when it was last surveyed.</summary>
         public List<double> Seconds { get; private set; } = new List<double>();
 
-        public void Survey(PersonaRecorder recorder)
+        /// <param name="openTake">The path of a take in progress, which is counted as it grows.</param>
+        public void Survey(PersonaRecorder recorder, string openTake)
         {
             Folder = new RecordingsFolder(recorder.Folder);
             Personas = Folder.Personas(Persona == null ? recorder.Personas : recorder.Personas.Append(Persona));
-            Seconds = Personas.ConvertAll(persona => Folder.Takes(persona).Sum(RecordingsFolder.KeptSeconds));
+            Seconds = Personas.ConvertAll(
+                persona => Folder.Takes(persona).Where(take => take != openTake).Sum(RecordingsFolder.KeptSeconds));
             Persona ??= Personas.FirstOrDefault();
         }
 

@@ -48,7 +48,8 @@ namespace Playalike
         /// <summary>The episode being played, counting from 0 as Python does.</summary>
         public int Episode => m_Records.Count - 1;
 
-        public int RecordsInEpisode => m_Records[Episode];
+        /// <summary>The latest episode that holds a decision.</summary>
+        public int LastPlayed => m_Records.FindLastIndex(count => count > 1);
 
         /// <summary>An episode of n decisions has n + 1 records.</summary>
         public int KeptDecisions =>
@@ -77,7 +78,7 @@ namespace Playalike
         public void SetOutcome(bool completed)
         {
             CountRecord();
-            var episode = RecordsInEpisode > 0 ? Episode : Episode - 1;
+            var episode = m_Records[Episode] > 0 ? Episode : Episode - 1;
             if (episode < 0)
                 return;
             m_Outcomes[episode] = completed;
@@ -109,7 +110,7 @@ namespace Playalike
             CountRecord();
             Writer.Close();
             SaveNotes();
-            if (m_Records.Any(count => count > 1))
+            if (LastPlayed >= 0)
                 return true;
             File.Delete(DemoPath);
             File.Delete(TakeLength.NotesPath(DemoPath));
@@ -136,7 +137,8 @@ namespace Playalike
             }
             catch (Exception error) when (error is IOException or UnauthorizedAccessException)
             {
-                Debug.LogWarning($"Playalike: the JSON beside {DemoPath} is out of date until it can be saved: {error.Message}");
+                Debug.LogWarning(
+                    $"Playalike: the JSON beside {DemoPath} is out of date until it can be saved: {error.Message}");
             }
         }
 

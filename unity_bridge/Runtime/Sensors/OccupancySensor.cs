@@ -26,7 +26,7 @@ namespace Playalike
         [Tooltip("The middle of the map, from the agent. Move it ahead to see further.")]
         public Vector3 Offset;
 
-        [Tooltip("The share of a cell at each side that is not tested, so that a wall or floor that only touches it stays out.")]
+        [Tooltip("The share of each side of a cell that is not tested, so that what only touches it stays out.")]
         [Range(0, 0.25f)]
         public float Inset = 0.03f;
 

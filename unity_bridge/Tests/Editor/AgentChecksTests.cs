@@ -11,7 +11,8 @@ namespace Playalike.Tests
         bool m_RanInBackground;
 
         [SetUp]
-        public void SetUp() => (m_Thing, m_RanInBackground) = (new GameObject("Player"), PlayerSettings.runInBackground);
+        public void SetUp() =>
+            (m_Thing, m_RanInBackground) = (new GameObject("Player"), PlayerSettings.runInBackground);
 
         [TearDown]
         public void TearDown()
@@ -26,7 +27,8 @@ namespace Playalike.Tests
             for (var presses = 0; presses < 10; presses++)
                 AgentChecks.Of(m_Thing).FirstOrDefault(advice => advice.Fix != null)?.Fix();
 
-            CollectionAssert.IsEmpty(AgentChecks.Of(m_Thing).Where(advice => advice.IsFault).Select(advice => advice.Text));
+            CollectionAssert.IsEmpty(
+                AgentChecks.Of(m_Thing).Where(advice => advice.IsFault).Select(advice => advice.Text));
             Assert.IsTrue(m_Thing.TryGetComponent<PersonaSlider>(out _));
         }
 
@@ -38,7 +40,8 @@ namespace Playalike.Tests
 
             var bindings = AnimationUtility.GetAnimatableBindings(m_Thing, m_Thing);
 
-            Assert.AreEqual(PersonaSlider.MostPersonas, bindings.Count(binding => binding.propertyName.StartsWith("m_Weights.")));
+            Assert.AreEqual(
+                PersonaSlider.MostPersonas, bindings.Count(binding => binding.propertyName.StartsWith("m_Weights.")));
         }
     }
 }
