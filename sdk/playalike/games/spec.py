@@ -2,12 +2,15 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 BRIDGE_PREFIX = "zz_"
 SLIDER = "zz_persona"
 PROBE = "zz_probe"
 SCREEN = "zz_screen"
+FEATURES_PREFIX = "Features:"
 
 _VOXEL_NAME = re.compile(r"_(\d+)x(\d+)x(\d+)_classes(\d+)$")
 
@@ -41,6 +44,11 @@ class Sensor:
     compressed: bool = False
     is_goal: bool = False
 
+    @classmethod
+    def of_features(cls, names: Sequence[str]) -> Self:
+        """The vector whose name lists the features that apprenticeship learning is to weigh."""
+        return cls(FEATURES_PREFIX + ",".join(names), (len(names),))
+
     @property
     def size(self) -> int:
         return math.prod(self.shape)
@@ -53,6 +61,13 @@ class Sensor:
     def is_plain_vector(self) -> bool:
         """A vector of quantities, as against a map of class numbers."""
         return len(self.shape) == 1 and self.voxels is None
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """What a name such as "Features:coin,stomp" lists, if it has one name for each value."""
+        names = tuple(name.strip() for name in self.name.removeprefix(FEATURES_PREFIX).split(","))
+        named = self.name.startswith(FEATURES_PREFIX) and self.shape == (len(names),)
+        return names if named else ()
 
     @property
     def voxels(self) -> Voxels | None:
