@@ -40,6 +40,11 @@ def unity_assemblies():
 
 
 @pytest.fixture(scope="session")
+def human_play():
+    return reference("PLAYALIKE_HUMAN_PLAY", "a folder that holds flower-hunter.npz")
+
+
+@pytest.fixture(scope="session")
 def playalike_command():
     """Runs the command in its own process, as a user would."""
 

@@ -1,0 +1,1 @@
+"""Playalike on recordings of people: the Flower Hunter study. See docs/human-play.md."""
