@@ -10,6 +10,11 @@ from playalike.arrays import Floats, Ints
 from playalike.games.game import Actions
 
 BINS = 4
+_BIN_OF_RANK = np.array([0, 0, 1, 1, 2, 3, 3])
+"""By twice the number of edges below a value, an edge that equals it counting as half.
+
+Held keys make edges coincide. This keeps such a key apart from the values on both sides of it.
+"""
 
 
 @dataclass(frozen=True)
@@ -28,16 +33,9 @@ class ActionBins:
         return cls(np.reshape(edges, (axes, BINS - 1)), (BINS,) * axes + branches)
 
     def indices(self, actions: Actions) -> Ints:
-        """(n, axes + branches). A value on an edge joins the lower bin, but the top edge's the upper.
-
-        Keys give many values that lie exactly on an edge; this keeps a held 1 apart from a 0.9.
-        """
+        """(n, axes + branches)."""
         values = actions.continuous[:, :, None]
-        bins = (values > self.edges[:, :-1]).sum(axis=2)
-        top = self.edges[:, -1]
-        bins += (actions.continuous > top) | (
-            (actions.continuous == top) & (top > self.edges[:, 0])
-        )
+        bins = _BIN_OF_RANK[(values > self.edges).sum(axis=2) + (values >= self.edges).sum(axis=2)]
         return np.hstack([bins, actions.discrete])
 
     def histograms(self, actions: Actions) -> list[Floats]:

@@ -38,14 +38,15 @@ def tell_apart_accuracy(
         max_leaf_nodes=12,
         min_samples_leaf=10,
         max_bins=32,
-        class_weight="balanced",
         early_stopping=False,
     )
     # On tables this small, threads only fight the game for its cores.
     with threadpool_limits(1, "openmp"):
         for fold in range(FOLDS):
             classifier.fit(features[folds != fold], labels[folds != fold])
-            guesses[folds == fold] = classifier.predict(features[folds == fold])
+            odds = classifier.predict_proba(features[folds == fold])[:, 1]
+            # Judging against the base rate does what class weights would, in half the time.
+            guesses[folds == fold] = odds > labels[folds != fold].mean()
     return float(balanced_accuracy_score(labels, guesses))
 
 

@@ -117,5 +117,5 @@ def _slider_plot(reading: SliderReading, personas: Sequence[str]) -> Markup:
         dict(zip(personas, zip(asked, measured, strict=True), strict=True)),
         x_label="asked for",
         y_label="measured",
-        notes=dict.fromkeys(personas, [mix.mix for mix in reading.mixes]),
+        notes={name: [mix.mix for mix in reading.mixes] for name in personas},
     )

@@ -33,6 +33,8 @@ def parse_mix(mix: Mix, personas: Sequence[str]) -> Floats:
                 f"0 up. {example}"
             )
         weights[personas.index(name)] = weight
+    if not named:
+        raise InputError(f"The mix is empty. {example}")
     if not weights.any():
         weights[:] = 1
     return np.asarray(weights / weights.sum(), np.float32)

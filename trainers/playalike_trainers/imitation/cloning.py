@@ -115,7 +115,7 @@ def choose_memory(policy: Policy, validation: Samples) -> None:
 
 def _balanced(samples: Samples, policy: Policy) -> Samples:
     blocks = Blocks(samples.personas, len(policy.blueprint.personas))
-    return samples.take(blocks.draw(min(len(samples), samples.rows_at_once)), policy.device)
+    return samples.take(blocks.draw(samples.sample_size), policy.device)
 
 
 @torch.no_grad()

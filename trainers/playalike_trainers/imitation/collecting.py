@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from playalike.arrays import Bools, Floats, Ints
 from playalike.games.game import Actions, Game, Sightings, Step
@@ -32,6 +33,10 @@ class Batch:
     final: Bools
     ticks: list[slice]
     decisions: int
+
+    @property
+    def transitions(self) -> Tensor:
+        return torch.from_numpy(np.flatnonzero(self.following >= 0))
 
 
 class Collector:

@@ -8,8 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from playalike_trainers.imitation.cloning import descend
+from playalike_trainers.imitation.collecting import Batch
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.imitation.samples import Blocks, Samples
+from playalike_trainers.imitation.style import Assessment, Part, StyleReward, standardised
 from playalike_trainers.networks.grouped import GroupedLinear
 from playalike_trainers.networks.policy import Policy, build_encoder
 
@@ -26,7 +28,7 @@ def discriminator_loss(on_recorded: Tensor, on_played: Tensor) -> Tensor:
     return (on_recorded - 1).square().mean(dim=1) + (on_played + 1).square().mean(dim=1)
 
 
-class MultiGail(nn.Module):
+class MultiGail(StyleReward):
     """As published, every discriminator meets the same play and sees one decision.
 
     With persona heads, each meets only its own head's play and also sees that head's recent
@@ -34,7 +36,6 @@ class MultiGail(nn.Module):
     """
 
     def __init__(self, policy: Policy, recordings: Samples, recipe: Recipe) -> None:
-        super().__init__()
         blueprint = policy.blueprint
         self._code = policy.code
         self._recordings = recordings
@@ -54,24 +55,38 @@ class MultiGail(nn.Module):
             nn.LeakyReLU(0.1),
             GroupedLinear(self._personas, hidden, 1),
         ).to(policy.device)
-        self.optimiser = torch.optim.Adam(self.parameters(), recipe.discriminator_rate, fused=True)
+        self._networks = nn.ModuleDict({"encoder": self.encoder, "judges": self.judges})
+        self.optimiser = torch.optim.Adam(
+            self._networks.parameters(), recipe.discriminator_rate, fused=True
+        )
         self._device = policy.device
 
+    def parts(self) -> dict[str, Part]:
+        return {"discriminators": self._networks, "discriminator_optimiser": self.optimiser}
+
+    def assess(self, batch: Batch) -> Assessment:
+        played, rows = batch.samples, batch.transitions
+        notes = self._learn(played, rows)
+        rewards = torch.cat([self._rewards(part).cpu() for part in played.in_order(self._device)])
+        notes["style_reward"] = rewards[rows].mean().item()
+        # A reward that is never negative would pay a bot for putting off the end.
+        return Assessment(standardised(rewards, rows, played.personas), notes)
+
     @torch.no_grad()
-    def rewards(self, played: Samples) -> Tensor:
+    def _rewards(self, played: Samples) -> Tensor:
         """(n,) for rows that are ready for a network."""
         verdicts = self.judges(self._embed(played))[..., 0].T
         if self._recipe.persona_heads:
             return style_reward(verdicts, nn.functional.one_hot(played.personas, self._personas))
         return style_reward(verdicts, played.weights)
 
-    def learn(self, played: Samples, rows: Tensor) -> dict[str, float]:
+    def _learn(self, played: Samples, rows: Tensor) -> dict[str, float]:
         """Update the discriminators on these `rows` of the policy's play."""
         groups = self._personas if self._recipe.persona_heads else 1
         blocks = Blocks(played.personas[rows], groups)
         for _ in range(self._recipe.discriminator_steps):
             recorded = self._recordings.take(self._recorded_blocks.draw(ROWS_A_SIDE), self._device)
-            real = self._embed(recorded).unflatten(0, (self._personas, -1))
+            real = self._embed(recorded).unflatten(0, (self._personas, -1)).requires_grad_()
             fake = self._embed(played.take(rows[blocks.draw(ROWS_A_SIDE)], self._device))
             on_recorded = self.judges(real)[..., 0]
             on_played = self.judges(fake.unflatten(0, (groups, -1)))[..., 0]

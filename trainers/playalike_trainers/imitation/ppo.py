@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 import torch
@@ -15,16 +15,11 @@ from playalike_trainers.imitation.cloning import cloning_loss, descend
 from playalike_trainers.imitation.collecting import Batch
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.imitation.samples import Blocks, Samples
+from playalike_trainers.imitation.style import Part, StyleReward, standardised
 from playalike_trainers.networks.policy import Policy
 
 CRITIC_RATE = 1e-3
 ANCHOR_ROWS = 256
-
-
-class StyleReward(Protocol):
-    def rewards(self, played: Samples) -> Tensor: ...
-
-    def learn(self, played: Samples, rows: Tensor) -> dict[str, float]: ...
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ def clipped_loss(log_ratios: Tensor, gains: Tensor, clip: float) -> Tensor:
     return -torch.minimum(ratios * gains, ratios.clamp(1 - clip, 1 + clip) * gains)
 
 
-class Ppo(nn.Module):
+class Ppo:
     """The critic values goal and style apart, from the policy's features but not through them."""
 
     def __init__(
@@ -63,12 +58,11 @@ class Ppo(nn.Module):
         recordings: Samples,
         recipe: Recipe,
     ) -> None:
-        super().__init__()
-        self.policy, self.style = policy, style
+        self.policy, self._style = policy, style
         self._goal, self._recordings, self._recipe = goal, recordings, recipe
         self._recorded_blocks = Blocks(recordings.personas, len(policy.blueprint.personas))
         hidden = policy.blueprint.hidden
-        width = policy.encoder.width + 2 * len(policy.blueprint.personas)
+        width = policy.encoder.width + 2 * len(policy.blueprint.personas) + style.hint_width
         width += policy.action_traces.width * policy.blueprint.recalls_actions
         self.critic = nn.Sequential(
             nn.Linear(width, hidden),
@@ -80,18 +74,24 @@ class Ppo(nn.Module):
         self.optimiser = torch.optim.Adam(policy.parameters(), recipe.learning_rate, fused=True)
         self.critic_optimiser = torch.optim.Adam(self.critic.parameters(), CRITIC_RATE, fused=True)
 
+    def parts(self) -> dict[str, Part]:
+        return {
+            "critic": self.critic,
+            "policy_optimiser": self.optimiser,
+            "critic_optimiser": self.critic_optimiser,
+            **self._style.parts(),
+        }
+
     def update(self, batch: Batch) -> dict[str, float]:
         """Learn from one batch, and say how it went."""
         recipe, device = self._recipe, self.policy.device
-        rows = torch.from_numpy(np.flatnonzero(batch.following >= 0))
+        rows = batch.transitions
         if len(rows) < 2:
             return {}
-        notes = self.style.learn(batch.samples, rows)
-        inputs, values, old_log_odds, style = self._appraise(batch.samples)
-        notes["style_reward"] = style[rows].mean().item()
-        # A reward that is never negative would pay a bot for putting off the end.
-        style = _standardised(style, rows, batch.samples.personas)
-        rewards = np.stack([self._goal(batch), style.numpy()], axis=1)
+        style = self._style.assess(batch)
+        notes = dict(style.notes)
+        inputs, values, old_log_odds = self._appraise(batch.samples, style.hints)
+        rewards = np.stack([self._goal(batch), style.rewards.numpy()], axis=1)
         discounts = np.array([recipe.goal_discount, recipe.style_discount])
         estimates = advantages(
             rewards, values, batch.following, batch.final, batch.ticks, discounts, recipe.gae_lambda
@@ -99,7 +99,7 @@ class Ppo(nn.Module):
         returns = torch.from_numpy(values + estimates).to(device)
         gains = torch.from_numpy(estimates @ np.float32([recipe.goal_weight, recipe.style_weight]))
         if recipe.standardise_advantages:
-            gains = _standardised(gains, rows, batch.samples.personas)
+            gains = standardised(gains, rows, batch.samples.personas)
 
         blocks = Blocks(batch.samples.personas[rows], self.policy.heads)
         for _ in range(max(round(recipe.epochs * len(rows) / recipe.minibatch), 1)):
@@ -119,23 +119,19 @@ class Ppo(nn.Module):
         return notes
 
     @torch.no_grad()
-    def _appraise(self, samples: Samples) -> tuple[Tensor, Floats, Tensor, Tensor]:
-        """For every row: the critic's input, its values, the action's log-odds, the style reward."""
-        policy, parts = self.policy, []
+    def _appraise(self, samples: Samples, hints: Tensor | None) -> tuple[Tensor, Floats, Tensor]:
+        """For every row: the critic's input, its values, and the log-odds of the action."""
+        policy, known, log_odds = self.policy, [], []
         for part in samples.in_order(policy.device):
             features = policy.encoder(part.observations)
-            seen = part.situations(policy.blueprint)
-            log_odds = policy.judge_by_all(seen, features, part.actions)
+            by_all = policy.judge_by_all(part.situations(policy.blueprint), features, part.actions)
+            log_odds.append(by_all.gather(0, part.personas[None])[0].cpu())
             playing = nn.functional.one_hot(part.personas, part.weights.shape[1])
-            parts.append(
-                (
-                    torch.cat([features, part.weights, playing, part.history], dim=1),
-                    log_odds.gather(0, part.personas[None])[0].cpu(),
-                    self.style.rewards(part).cpu(),
-                )
-            )
-        inputs, log_odds, style = (torch.cat(column) for column in zip(*parts, strict=True))
-        return inputs, self.critic(inputs).cpu().numpy(), log_odds, style
+            known.append(torch.cat([features, part.weights, playing, part.history], dim=1))
+        inputs = torch.cat(known)
+        if hints is not None:
+            inputs = torch.cat([inputs, hints.to(policy.device)], dim=1)
+        return inputs, self.critic(inputs).cpu().numpy(), torch.cat(log_odds)
 
     def _improve_policy(
         self, played: Samples, old_log_odds: Tensor, gains: Tensor, counts: Tensor
@@ -155,11 +151,3 @@ class Ppo(nn.Module):
             "kl": (changes - log_ratios).mean().item(),
             "clip_fraction": (changes.abs() > recipe.clip).float().mean().item(),
         }
-
-
-def _standardised(values: Tensor, rows: Tensor, groups: Tensor) -> Tensor:
-    """Centred on each group's mean over `rows`, and scaled by the spread that is left."""
-    count = int(groups.max()) + 1
-    totals = torch.bincount(groups[rows], values[rows], count)
-    centred = values - (totals / torch.bincount(groups[rows], minlength=count).clamp(min=1))[groups]
-    return centred / (centred[rows].std() + 1e-6)

@@ -14,7 +14,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     anchor_weight: float = Field(1.0, ge=0)
     """The weight of the cloning loss beside PPO's."""
 
-    goal_weight: float = Field(4.0, ge=0)
+    goal_weight: float = Field(5.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
     style_weight: float = Field(0.1, ge=0)
     """Style rewards are standardised in each batch."""
@@ -27,9 +27,9 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     batch: int = Field(4096, gt=0)
     minibatch: int = Field(1024, gt=0)
     epochs: int = Field(1, gt=0)
-    learning_rate: float = Field(3e-4, gt=0)
+    learning_rate: float = Field(5e-4, gt=0)
     clip: float = Field(0.2, gt=0)
-    entropy_weight: float = Field(0.0, ge=0)
+    entropy_weight: float = Field(0.01, ge=0)
 
     discriminator_steps: int = Field(1, gt=0)
     discriminator_rate: float = Field(1e-3, gt=0)
@@ -38,6 +38,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     batches_per_evaluation: int = Field(30, gt=0)
     patience: int = Field(4, gt=0)
     """Training stops after this many evaluations in a row that bring no improvement."""
+    most_steps: int | None = Field(None, gt=0)
+    """A limit on live decisions, for comparing methods on equal terms."""
 
     def from_scratch(self) -> Self:
         """This recipe with no cloning, and the bolder learning that random weights need."""

@@ -13,8 +13,9 @@ from playalike.recordings.episode import Episode
 from playalike_trainers.networks.blueprint import Blueprint
 from playalike_trainers.networks.policy import Policy, Situations
 
-ROWS_TO_FIT = 8192
-BYTES_AT_ONCE = 2**26
+SAMPLE_ROWS, SAMPLE_VALUES = 8192, 2**24
+PASS_VALUES = 2**18
+"""A pass over about this many observed values stays within the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -57,20 +58,21 @@ class Samples:
         return Situations(self.observations, self.weights, self.allowed, history, frames)
 
     @property
-    def rows_at_once(self) -> int:
-        """How many rows a pass without gradients can take without straining memory."""
-        values = sum(observation[0].numel() for observation in self.observations)
-        return int(np.clip(BYTES_AT_ONCE // (4 * values), 64, ROWS_TO_FIT))
+    def sample_size(self) -> int:
+        """Enough rows to take statistics from, as far as they fit in memory at once."""
+        return min(len(self), SAMPLE_ROWS, max(SAMPLE_VALUES // self._values_a_row, 64))
+
+    @property
+    def _values_a_row(self) -> int:
+        return sum(observation.shape[1:].numel() for observation in self.observations)
 
     def spread(self, device: torch.device) -> Self:
-        """One pass's worth of rows, evenly spaced."""
-        count = min(len(self), self.rows_at_once)
-        return self.take(torch.linspace(0, len(self) - 1, count).long(), device)
+        """A sample of evenly spaced rows."""
+        return self.take(torch.linspace(0, len(self) - 1, self.sample_size).long(), device)
 
     def in_order(self, device: torch.device) -> Iterator[Self]:
-        return (
-            self.take(rows, device) for rows in torch.arange(len(self)).split(self.rows_at_once)
-        )
+        size = max(PASS_VALUES // self._values_a_row, 64)
+        return (self.take(rows, device) for rows in torch.arange(len(self)).split(size))
 
 
 class Blocks:

@@ -42,7 +42,7 @@ class Buttons(nn.Module):
         self.register_buffer("choices", choices.int(), persistent=False)
 
     def logits(self, outputs: Tensor, allowed: Tensor) -> Tensor:
-        """(heads, n, branches, widest), given `allowed` of (..., n, sum of sizes) with 1 for yes."""
+        """(heads, n, branches, widest), given `allowed` (..., n, sum of sizes), 1 for yes."""
         masked = outputs + (1 - allowed @ self.placement) * NEVER
         return masked.reshape(int(outputs.shape[0]), -1, self.count, self.widest)
 

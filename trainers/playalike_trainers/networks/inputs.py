@@ -60,18 +60,13 @@ def joined(parts: Sequence[Tensor]) -> Tensor:
     return parts[0] if len(parts) == 1 else torch.cat(list(parts), dim=parts[0].dim() - 1)
 
 
-def flags(values: Tensor, choices: Tensor) -> Tensor:
-    """1 where two whole numbers are equal. Many times quicker in torch than casting booleans."""
-    return (1 - (values - choices).abs_()).relu_()
-
-
 def present(entities: Tensor) -> Tensor:
     """(n, entities, 1): 1 for an entity, 0 for a row of padding."""
     return entities.abs().sum(dim=2, keepdim=True).sign()
 
 
 class OneHot(nn.Module):
-    """Class numbers (n, cells) to flags (n, classes - 1, cells). Empty space has no flag."""
+    """Class numbers (n, cells) to (n, classes - 1, cells): -1 for a cell's class, else 0."""
 
     classes: Tensor
 
@@ -82,4 +77,5 @@ class OneHot(nn.Module):
         self.count = len(classes)
 
     def forward(self, cells: Tensor) -> Tensor:
-        return flags(cells.unsqueeze(1), self.classes)
+        # In place and in floats, this is ten times quicker in torch than comparing and casting.
+        return (cells.unsqueeze(1) - self.classes).abs_().sub_(1).clamp_(max=0)

@@ -10,7 +10,7 @@ from playalike_trainers.networks.blueprint import Blueprint
 from playalike_trainers.networks.controls import Buttons, Sticks
 from playalike_trainers.networks.encoders import Encoder
 from playalike_trainers.networks.grouped import GroupedLinear
-from playalike_trainers.networks.inputs import joined
+from playalike_trainers.networks.inputs import Standardiser, joined
 from playalike_trainers.networks.paper_encoder import PaperEncoder
 from playalike_trainers.networks.traces import Traces
 
@@ -56,6 +56,7 @@ class Policy(nn.Module):
         self.frame_traces = Traces(self.encoder.vectors.width, latest=1, fades=(0.7, 0.97))
 
         self.from_sensors = nn.Linear(self.encoder.width, hidden)
+        self.scale_frames = Standardiser(self.frame_traces.width)
         self.from_frames = nn.Parameter(torch.zeros(self.frame_traces.width, hidden))
         self.from_weights = nn.Parameter(torch.randn(len(blueprint.personas), hidden) * 0.5)
         self.register_buffer("habits", torch.zeros(len(blueprint.personas), hidden))
@@ -142,7 +143,7 @@ class Policy(nn.Module):
     def _trunk(self, seen: Situations, features: Tensor) -> Tensor:
         trunk: Tensor = self.from_sensors(features)
         if seen.frames is not None:
-            trunk = trunk + seen.frames @ self.from_frames
+            trunk = trunk + seen.frames @ (self.scale_frames.scale[:, None] * self.from_frames)
         if not self.blueprint.persona_heads:
             trunk = trunk + seen.weights @ self.from_weights
         return trunk

@@ -14,12 +14,11 @@ from playalike.arrays import Floats
 from playalike.errors import InputError, RunError
 from playalike.storage import parse_document, write_whole
 from playalike_trainers.exporting.saving import save_model
+from playalike_trainers.imitation.style import Part
 from playalike_trainers.networks.policy import Policy
 from playalike_trainers.training.state import RunState
 
 FILE_NAME = "checkpoint.safetensors"
-
-Part = nn.Module | torch.optim.Optimizer
 
 
 @dataclass

@@ -11,8 +11,9 @@ from playalike.errors import InputError
 from playalike.games.spec import GameSpec
 from playalike_trainers.imitation.recipe import RECIPES, Recipe
 from playalike_trainers.networks.blueprint import Network
+from playalike_trainers.training.methods import STYLE_REWARDS
 
-METHODS = ("multigail", "cloning")
+METHODS = (*STYLE_REWARDS, "cloning")
 
 
 def minutes(value: float | None) -> float | None:

@@ -116,7 +116,7 @@ def _run_stages(run: Run, game: Game | None, method: str) -> Trial | None:
             settle_blending(run, selector, score)
         if method != "cloning":
             judging = clock.share(0.2, 0, 30)
-            best = LiveTraining(run, game, selector, score, clock.limit - judging).train()
+            best = LiveTraining(run, game, selector, score, clock.limit - judging).train(method)
             if not clock.stopped:
                 settle_blending(run, selector, best)
     run.publish()
@@ -143,7 +143,7 @@ def _finish(run: Run, method: str, trial: Trial | None) -> TrainingResult:
         steps_per_second=state.steps / state.live_seconds if state.steps else None,
         seconds=run.seconds,
         interrupted=run.clock.stopped,
-        evaluation=trial and trial.evaluation,
+        evaluation=trial.evaluation if trial else None,
     )
     write_report(result, state, trial)
     return result

@@ -10,9 +10,10 @@ from playalike.errors import InputError
 from playalike.games.matching import require_match
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.imitation.samples import Samples, recorded_samples, with_memory
+from playalike_trainers.imitation.style import Part
 from playalike_trainers.networks.blueprint import Blending, Blueprint, Network
 from playalike_trainers.networks.policy import Policy
-from playalike_trainers.training.checkpoint import Checkpoint, Part
+from playalike_trainers.training.checkpoint import Checkpoint
 from playalike_trainers.training.clock import Clock
 from playalike_trainers.training.folder import RunFolder
 from playalike_trainers.training.material import Material
@@ -98,6 +99,8 @@ class Run:
         checkpoint.put("sample", {str(i): part[rows] for i, part in enumerate(sample.observations)})
         self.track(policy=self.policy)
         self.training: Samples = with_memory(training, material.training, self.policy)
+        if not checkpoint.get("policy"):
+            self.policy.scale_frames.fit(self.training.spread(device).frames)
         validation = recorded_samples(material.validation, state.blueprint)
         self.validation: Samples = with_memory(validation, material.validation, self.policy)
         if not checkpoint.get("best"):
@@ -131,9 +134,9 @@ class Run:
         self.checkpoint.write(self.folder.path)
         self._saved = time.monotonic()
 
-    def save_if_due(self) -> None:
-        if time.monotonic() - self._saved > SECONDS_BETWEEN_CHECKPOINTS:
-            self.save()
+    @property
+    def save_is_due(self) -> bool:
+        return time.monotonic() - self._saved > SECONDS_BETWEEN_CHECKPOINTS
 
     def publish(self) -> None:
         """Save, and bring persona.onnx up to the best policy."""
@@ -142,11 +145,11 @@ class Run:
 
     def log(self, section: str, values: Mapping[str, float | None], step: int) -> None:
         if self._curves is None:
-            self._curves = SummaryWriter(str(self.folder.curves))  # type: ignore[no-untyped-call]
+            self._curves = SummaryWriter(str(self.folder.curves))
         for name, value in values.items():
             if value is not None:
-                self._curves.add_scalar(f"{section}/{name}", value, step)  # type: ignore[no-untyped-call]
+                self._curves.add_scalar(f"{section}/{name}", value, step)
 
     def close(self) -> None:
         if self._curves is not None:
-            self._curves.close()  # type: ignore[no-untyped-call]
+            self._curves.close()

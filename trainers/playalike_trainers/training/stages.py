@@ -1,6 +1,7 @@
 """The two stages of training: cloning the recordings, then learning in the live game."""
 
 import logging
+import math
 import time
 from contextlib import closing
 
@@ -12,9 +13,9 @@ from playalike.games.game import Game
 from playalike.progress import Bar, progress
 from playalike_trainers.imitation.cloning import choose_memory, clone
 from playalike_trainers.imitation.collecting import Collector
-from playalike_trainers.imitation.multigail import MultiGail
 from playalike_trainers.imitation.ppo import GoalReward, Ppo
 from playalike_trainers.training.blending import choose_blending
+from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.run import Run
 from playalike_trainers.training.selection import Selector, altered, penalty
 from playalike_trainers.training.state import Score
@@ -40,9 +41,9 @@ def clone_recordings(run: Run, seconds: float) -> None:
             state.losses.append((step, check.loss, check.validation_loss))
             run.log("cloning", {"loss": check.loss, "validation_loss": check.validation_loss}, step)
             bar.update(check.done, f"loss {check.validation_loss:.3f}")
-            if check.is_best:
+            if check.is_best and run.save_is_due:
                 run.keep_as_best()
-            run.save_if_due()
+                run.save()
     state.cloned = not clock.stopped
     if state.cloned and not state.steps:
         choose_memory(run.policy, run.validation)
@@ -51,7 +52,7 @@ def clone_recordings(run: Run, seconds: float) -> None:
 
 
 class LiveTraining:
-    """PPO with MultiGAIL's reward, until evaluations stop improving or `deadline` on the clock."""
+    """PPO, until evaluations stop improving or `deadline` on the clock."""
 
     def __init__(
         self, run: Run, game: Game, selector: Selector, best: Score, deadline: float
@@ -61,19 +62,13 @@ class LiveTraining:
         self._stale = 0
         self._best = best
 
-    def train(self) -> Score:
+    def train(self, method: str) -> Score:
         """Gives the score of the best policy."""
         run, recipe = self._run, self._run.state.recipe
-        style = MultiGail(run.policy, run.training, recipe)
+        style = STYLE_REWARDS[method](run, self._game)
         goal = GoalReward.of(run.material.whole, recipe.goal_discount)
         ppo = Ppo(run.policy, style, goal, run.training, recipe)
-        run.track(
-            critic=ppo.critic,
-            style=style,
-            policy_optimiser=ppo.optimiser,
-            critic_optimiser=ppo.critic_optimiser,
-            style_optimiser=style.optimiser,
-        )
+        run.track(**ppo.parts())
         collector = Collector(
             self._game, run.policy, self._draw_mix, self._selector.yardstick.longest
         )
@@ -87,7 +82,9 @@ class LiveTraining:
         return self._best
 
     def _must_end(self) -> bool:
-        return self._run.clock.stopped or self._run.clock.elapsed > self._deadline
+        clock, state = self._run.clock, self._run.state
+        played_out = state.steps >= (state.recipe.most_steps or math.inf)
+        return clock.stopped or clock.elapsed > self._deadline or played_out
 
     def _play_round(self, ppo: Ppo, collector: Collector, bar: Bar) -> None:
         run, state, recipe = self._run, self._run.state, self._run.state.recipe
@@ -103,7 +100,8 @@ class LiveTraining:
             state.live_seconds += seconds
             rate = batch.decisions / seconds
             run.log("live", {**notes, "steps_per_second": rate}, state.steps)
-            run.save_if_due()
+            if run.save_is_due:
+                run.save()
             # The estimate supposes that no further evaluation improves.
             batches_left = (recipe.patience - self._stale) * recipe.batches_per_evaluation - number
             now = run.clock.elapsed
@@ -124,7 +122,7 @@ class LiveTraining:
     def _draw_mix(self) -> Floats:
         personas = len(self._run.material.personas)
         if self._random.random() < PURE_EPISODES:
-            return np.eye(personas)[self._random.integers(personas)]
+            return np.asarray(np.arange(personas) == self._random.integers(personas), float)
         return self._random.choice(FRACTIONS, personas)
 
 

@@ -1,0 +1,40 @@
+"""What PPO needs of a method of imitation: a style reward."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor, nn
+
+from playalike_trainers.imitation.collecting import Batch
+
+Part = nn.Module | torch.optim.Optimizer
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`rewards` (n,) follow each row's action. `hints` (n, hint_width) are for the critic alone."""
+
+    rewards: Tensor
+    notes: dict[str, float] = field(default_factory=dict)
+    hints: Tensor | None = None
+
+
+class StyleReward(ABC):
+    hint_width = 0
+
+    @abstractmethod
+    def assess(self, batch: Batch) -> Assessment:
+        """Learn from a batch, and score it. Batches come in the order in which they were played."""
+
+    def parts(self) -> dict[str, Part]:
+        """Whatever a checkpoint must hold for training to resume."""
+        return {}
+
+
+def standardised(values: Tensor, rows: Tensor, groups: Tensor) -> Tensor:
+    """Centred on each group's mean over `rows`, and scaled by the spread that is left."""
+    count = int(groups.max()) + 1
+    totals = torch.bincount(groups[rows], values[rows], count)
+    centred = values - (totals / torch.bincount(groups[rows], minlength=count).clamp(min=1))[groups]
+    return centred / (centred[rows].std() + 1e-6)
