@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from playalike.errors import InputError
+from playalike.recordings.imported import WORD_MARK
 from playalike.recordings.source import Source
-from playalike.recordings.table_names import WORD_MARK
 
 MOST_WORDS = 32
 

@@ -14,8 +14,8 @@ from playalike.games.game import Actions
 from playalike.games.spec import ActionSpec, GameSpec, Sensor
 from playalike.recordings.columns import as_channels, as_times, require_one_decimal_mark
 from playalike.recordings.episode import Episode
+from playalike.recordings.imported import TELEMETRY
 from playalike.recordings.source import Source
-from playalike.recordings.table_names import TELEMETRY
 
 EPISODE_COLUMNS = ("episode", "run", "match", "session")
 TIME_COLUMNS = ("step", "tick", "frame", "time", "timestamp", "t", "seconds")

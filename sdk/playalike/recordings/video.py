@@ -19,6 +19,7 @@ from playalike.games.spec import SCREEN, ActionSpec, GameSpec, Sensor, Timing
 from playalike.recordings.cache import decode_once
 from playalike.recordings.episode import Episode
 from playalike.recordings.excerpts import LazyObservations
+from playalike.recordings.imported import VIDEO
 from playalike.recordings.source import Crop, Source
 
 SIDE = 64
@@ -26,7 +27,7 @@ FRAMES_PER_SECOND = 10
 LONGEST_PAUSE_SECONDS = 60
 
 SPEC = GameSpec(
-    "video",
+    VIDEO,
     (Sensor(SCREEN, (3, SIDE, SIDE), compressed=True),),
     ActionSpec(),
     Timing(1 / FRAMES_PER_SECOND, 1),
@@ -49,7 +50,7 @@ def read_video(source: Source) -> list[Episode]:
     if seconds < stated - 1:
         source.report(
             "cut",
-            f"{source.path} is cut or damaged. The first {seconds:.1f} s of {stated:.1f} s are used.",
+            f"{source.path} is cut or damaged. {seconds:.1f} s of its {stated:.1f} s are used.",
         )
     actions, rewards = Actions.zeros(SPEC.actions, count - 1), np.zeros(count - 1, np.float32)
     return [Episode(SPEC, screens, actions, rewards, "cut_off", file=source.path)]

@@ -1,4 +1,7 @@
-"""How telemetry shows in a spec, for code that should not import pandas to find out."""
+"""How video and telemetry show in a spec, for code that should not import PyAV or pandas."""
+
+VIDEO = "video"
+"""The behaviour of every video."""
 
 TELEMETRY = "telemetry"
 """The behaviour of every table."""

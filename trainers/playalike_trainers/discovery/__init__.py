@@ -1,0 +1,1 @@
+"""Finds playstyles in unlabelled play. Only the frame encoder needs torch."""
