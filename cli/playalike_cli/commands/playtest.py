@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from playalike_cli.options import GAME_HELP, Agents, Behaviour, Builds, Json, Seed
+from playalike_cli.options import GAME_HELP, Agents, Behaviour, Json, Seed
 from playalike_cli.output import show
 
 
@@ -36,7 +36,10 @@ def playtest(
     ] = None,
     minutes: Annotated[float | None, typer.Option(help="Stop playing after this long.")] = None,
     agents: Agents = 64,
-    builds: Builds = 1,
+    builds: Annotated[
+        int | None,
+        typer.Option(min=1, help="Copies of the game to run at once. Default: 1; Python games 2."),
+    ] = None,
     behaviour: Behaviour = None,
     served: Annotated[
         bool,

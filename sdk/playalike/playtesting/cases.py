@@ -46,6 +46,12 @@ class Case:
         return middle + world.offset(example.trace), example
 
 
+def episodes_of(moments: Sequence[Moment]) -> int:
+    """Of those that count in the figures, so that the two agree; unless only the others met it."""
+    traces = {moment.trace for moment in moments}
+    return sum(trace.counted for trace in traces) or len(traces)
+
+
 def _replay_cost(moment: Moment) -> tuple[int, int]:
     """An episode that opens its run is also the least likely to have diverged before it begins."""
     ticks, agents = moment.trace.ticks, moment.trace.run.agents

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from playalike.errors import InputError
-from playalike.games.address import MAX_BUILDS
+from playalike.games.limits import MAX_BUILDS
 from playalike.playtesting.analysis import analyse
-from playalike.playtesting.bots import choose_bots, logged_patience
+from playalike.playtesting.bots import choose_bots
 from playalike.playtesting.folder import (
     RESULTS,
     Baseline,
@@ -20,6 +20,7 @@ from playalike.playtesting.folder import (
     require_writable,
 )
 from playalike.playtesting.logs import read_logs
+from playalike.playtesting.play import Play
 from playalike.playtesting.publishing import publish
 from playalike.playtesting.results import PlaytestResults, Setup
 from playalike.playtesting.running import Limits
@@ -46,7 +47,7 @@ def playtest(
     logs: str | Path | None = None,
     minutes: float | None = None,
     agents: int = 64,
-    builds: int = 1,
+    builds: int | None = None,
     behaviour: str | None = None,
     served: bool = True,
     timeout: float | None = None,
@@ -70,39 +71,52 @@ def playtest(
     earlier = None if baseline is None else _read_baseline(folder_of(Path(baseline)), out)
     loaded = None if model is None else Model(model)
     metadata = loaded.metadata if loaded else None
-    known = metadata.experience if metadata else None
-    limit = episode_seconds or max(
-        LEAST_EPISODE_SECONDS, 3 * ((known and known.longest_seconds) or 0)
-    )
+    setup = _setup(loaded, game, served, seed, episode_seconds)
     if loaded is not None and game is not None:
         bots = choose_bots(loaded, [mixes] if isinstance(mixes, str | Mapping) else mixes, patience)
         target = Target(str(game), behaviour, served, timeout)
-        _require_within_limits(episodes * len(bots), builds, seed, target, ray)
-        limits = Limits(limit, deadline)
+        _require_within_limits(episodes * len(bots), builds or 1, seed, target, ray)
+        limits = Limits(setup.episode_seconds, deadline)
         whole = Shift(loaded.path, target, bots, [*bots] * episodes, seed, agents, limits)
-        play = play_on_ray(whole, builds, ray) if ray else play_here(whole, builds)
-        names = list(bots)
-        if (played := sum(trace.counted for trace in play.traces)) < len(whole.schedule):
-            play.warnings.append(
-                f"Only {played:,} of {len(whole.schedule):,} episodes were played."
-            )
+        play, names = _play(whole, builds, ray), list(bots)
     else:
-        assert logs is not None
-        near = known.near if known else None
-        play = read_logs(Path(logs), lambda mix: patience or logged_patience(metadata, mix), near)
+        play = read_logs(Path(str(logs)), metadata, patience)
         names = sorted({trace.mix for trace in play.traces})
-    setup = Setup(
-        model=str(loaded.path) if loaded else None,
-        model_sha256=hashlib.sha256(loaded.path.read_bytes()).hexdigest() if loaded else None,
-        game=None if game is None else str(game),
-        behaviour=(play.spec.behaviour if play.spec else None) or behaviour,
-        served=served,
-        seed=seed,
-        episode_seconds=limit,
-        endless=episode_seconds is not None or (known is not None and not known.longest_seconds),
-    )
+    setup.behaviour = (play.spec.behaviour if play.spec else None) or behaviour
     analysis = analyse(play, names, metadata, earlier.episodes if earlier else None)
     return publish(analysis, setup, earlier.results if earlier else None, started, out)
+
+
+def _setup(
+    model: Model | None,
+    game: str | Path | None,
+    served: bool,
+    seed: int,
+    episode_seconds: float | None,
+) -> Setup:
+    known = model.metadata.experience if model and model.metadata else None
+    longest = known.longest_seconds if known else None
+    return Setup(
+        model=str(model.path) if model else None,
+        model_sha256=hashlib.sha256(model.path.read_bytes()).hexdigest() if model else None,
+        game=None if game is None else str(game),
+        served=served,
+        seed=seed,
+        episode_seconds=episode_seconds or max(LEAST_EPISODE_SECONDS, 3 * (longest or 0)),
+        endless=episode_seconds is not None or (known is not None and longest is None),
+    )
+
+
+def _play(whole: Shift, builds: int | None, ray: str | None) -> Play:
+    wanted, target = len(whole.schedule), whole.target
+    if builds is None:
+        # With two copies, one plays while the model decides for the other. Only a Python game is
+        # known to run twice on one machine.
+        builds = 2 if target.is_python and target.served and wanted >= 4 * whole.agents else 1
+    play = play_on_ray(whole, builds, ray) if ray else play_here(whole, builds)
+    if (played := sum(trace.counted for trace in play.traces)) < wanted:
+        play.warnings.append(f"Only {played:,} of {wanted:,} episodes were played.")
+    return play
 
 
 def _read_baseline(folder: Path, out: Path) -> Baseline | None:

@@ -73,7 +73,7 @@ class Comparison:
         chances, risk = self._test_rises("delay", tally, self._counts)
         for found in range(MOST_DELAYS):
             cell = int(chances.argmin())
-            change = self._share_change("delay", *tally[:, cell].tolist(), risk)
+            change = self._share_change("delay", tally[0, cell], tally[1, cell], risk)
             if not change.worse or np.isinf(chances[cell]):
                 if not found:
                     yield _at(
@@ -91,7 +91,7 @@ class Comparison:
         chances, risk = self._test_rises("area", tally[::-1], self._counts[::-1])
         halved = tally[1] / len(self.after) <= tally[0] / len(self.before) / 2
         cell = int(np.argmin(chances - halved))
-        change = self._share_change("area", *tally[:, cell].tolist(), risk)
+        change = self._share_change("area", tally[0, cell], tally[1, cell], risk)
         lost = change.worse and bool(halved[cell])
         return _at(
             change.model_copy(update={"significant": lost, "worse": lost}), visits.centres[cell]
@@ -111,15 +111,15 @@ class Comparison:
             if rose
             else chance_of_rise(after, before, self._counts[::-1])
         )
-        significant = bool(chance <= risk) and abs(shares[1] - shares[0]) >= LEAST_CHANGES[measure]
+        significant = chance <= risk and abs(shares[1] - shares[0]) >= LEAST_CHANGES[measure]
         return Change(
             mix=self.mix,
             measure=measure,
             before=shares[0],
             after=shares[1],
             interval=share_change_interval(before, after, self._counts, risk),
-            significant=significant,
-            worse=significant and rose == (measure == "delay"),
+            significant=bool(significant),
+            worse=bool(significant and rose == (measure == "delay")),
         )
 
     def _duration(self) -> Iterator[Change]:

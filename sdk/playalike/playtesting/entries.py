@@ -11,7 +11,7 @@ from typing import Any
 
 from playalike.games.game import Actions
 from playalike.games.spec import ActionSpec
-from playalike.playtesting.cases import Case
+from playalike.playtesting.cases import Case, episodes_of
 from playalike.playtesting.notes import strange_sensor
 from playalike.playtesting.play import Moment
 from playalike.playtesting.results import Entry, Finding, Note
@@ -73,7 +73,7 @@ class Entries:
             "detail": case.detail if len(title) <= LONGEST_TITLE else f"{title}\n{case.detail}",
             "position": None if place is None else self._world.position(place),
             "personas": case.mixes or sorted({moment.trace.mix for moment in case.moments}),
-            "count": case.count or len({moment.trace for moment in case.moments}),
+            "count": case.count or episodes_of(case.moments),
         }
         if case.kind in _DEPENDS_ON_THE_BOT:
             fields["unfamiliar"] = strange_sensor(self._world, case.moments)

@@ -6,20 +6,26 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from playalike.playtesting.cases import Case
+from playalike.playtesting.cases import Case, episodes_of
 from playalike.playtesting.play import Fault, Moment, Run, Trace
 from playalike.playtesting.suspects import MOST_FAULTS, convict
 from playalike.playtesting.world import World
 
 _TITLES = {"crash": "The game crashes", "freeze": "The game freezes"}
-_NUMBER = re.compile(r"0x[0-9a-f]+|-?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?", re.IGNORECASE)
+_LIBRARY_FRAME = re.compile(r"\s*(at )?(System|UnityEngine)\.")
+_PARTICULAR = re.compile(
+    r"\B'[^']*'|\b(?:0x)?[0-9a-f-]{8,}\b|-?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?", re.I
+)
 
 
 def signature_of(fault: Fault) -> str:
-    """The message and the top of the stack, without the numbers that change from throw to throw."""
+    """The message and the game's top two frames, without the numbers, ids and quoted names that
+    change from throw to throw.
+    """
     if fault.kind != "exception":
         return fault.kind
-    return _NUMBER.sub("#", "\n".join([fault.message[:300], *fault.detail[:900].splitlines()[:2]]))
+    frames = [line for line in fault.detail.splitlines() if not _LIBRARY_FRAME.match(line)]
+    return "\n".join(_PARTICULAR.sub("#", line[:300]) for line in [fault.message, *frames[:2]])
 
 
 def find_broken_sensors(world: World) -> Iterator[Case]:
@@ -56,8 +62,7 @@ def _exception(
     world: World, signature: str, faults: Sequence[Fault], suspects: Sequence[list[Moment]]
 ) -> Case:
     moments = [lineup[0] for lineup in suspects if len(lineup) == 1]
-    episodes = len({moment.trace for moment in moments})
-    count = episodes + len(faults) - len(moments)
+    count = episodes_of(moments) + len(faults) - len(moments)
     if not moments:
         moments = [moment for place in convict(world, suspects)[:1] for moment in place.values()]
     told = next((fault.position for fault in faults if fault.position), None)
@@ -90,7 +95,14 @@ def _losses(
         playing = sorted({moment.trace.mix for index in rest for moment in suspects[index]})
         suspect = next(iter(suspects[first]), None)
         yield Case(
-            kind, title, _with_log(faults[first]), moments, kind, len(rest), suspect, None, playing
+            kind,
+            title,
+            _with_log(faults[first]),
+            moments,
+            signature=kind,
+            count=len(rest),
+            suspect=suspect,
+            mixes=playing,
         )
 
 

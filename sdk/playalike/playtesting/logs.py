@@ -1,6 +1,6 @@
 """Reads the JSON Lines logs of a build that played by itself. A line's number is its tick."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,30 +11,33 @@ from playalike.games import probe
 from playalike.games.game import Actions, Event
 from playalike.games.spec import PROBE, ActionSpec, GameSpec, Sensor
 from playalike.measures.space import nearness, stays
+from playalike.playtesting.bots import logged_patience
 from playalike.playtesting.play import UNNAMED_MIX, Fault, Play, Run, Stall, Trace
 from playalike.playtesting.results import printable
 from playalike.playtesting.witness import PLACE, READINGS, TICK, trace_of
 from playalike.recordings.episode import Ending, Episode
+from playalike.runtime.metadata import ModelMetadata
 from playalike.runtime.mix import name_mix, parse_mix
 
 REMEDY = "Give a .jsonl file written by the Playtest Probe, or a folder of them."
 LINES_OF_CONTEXT = 12
 
 
-def read_logs(path: Path, patience_of: Callable[[str], float], near: float | None) -> Play:
-    """`patience_of` gives the seconds that a mix may stay in one place; `near` may be unknown."""
+def read_logs(path: Path, metadata: ModelMetadata | None, patience: float | None) -> Play:
+    """`metadata` is that of the model that played, if known; `patience` overrides its waits."""
     files = sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]
     if not files or not files[0].is_file():
         raise InputError(f"There is no log at {path}. {REMEDY}")
     play = Play()
     for file in files:
         play.extend(_Reader(file).read())
-    seconds = play.spec.seconds_per_decision if play.spec else 1.0
+    assert play.spec is not None
+    seconds = play.spec.seconds_per_decision
+    near = metadata.experience.near if metadata and metadata.experience else None
     near = near or nearness((trace.places for trace in play.traces), seconds)
-    play.traces = [
-        replace(trace, stalls=_stalls(trace, near, round(patience_of(trace.mix) / seconds)))
-        for trace in play.traces
-    ]
+    for index, trace in enumerate(play.traces):
+        decisions = round((patience or logged_patience(metadata, trace.mix)) / seconds)
+        play.traces[index] = replace(trace, stalls=_stalls(trace, near, decisions))
     return play
 
 
@@ -98,8 +101,10 @@ class _Reader:
                 self._take(message, tick)
         if self._play.spec is None:
             raise InputError(f"{self._file} has no session line. {REMEDY}")
+        # In an endless game, what was under way when the build quit is all that there is.
+        endless = not self._play.traces and not any(d.ending for d in self._drafts.values())
         for agent in list(self._drafts):
-            self._close(agent)
+            self._close(agent, "cut_off" if endless and self._has_quit else None)
         if not self._has_quit:
             cause = f"{self._file.name} stops without the line that a build writes as it quits."
             context = "\n".join(lines[-LINES_OF_CONTEXT:])
@@ -112,7 +117,7 @@ class _Reader:
                 spec = GameSpec(message.behaviour or "", (Sensor(PROBE, (5,)),), ActionSpec())
                 self._play.spec = self._play.spec or message.complete(spec)
             case probe.Begin(agent=agent):
-                self._close(agent)
+                self._close(agent, "cut_off")
                 self._drafts[agent] = _Draft(_name_of(message.mix), message.seed)
             case probe.Position(agent=agent):
                 if agent not in self._drafts or self._drafts[agent].ending:
@@ -140,10 +145,12 @@ class _Reader:
             tick = self._drafts[event.agent].ticks[-1]
         return Fault("exception", event.name, event.detail, tick, event.agent, event.position)
 
-    def _close(self, agent: int) -> None:
+    def _close(self, agent: int, ending: Ending | None = None) -> None:
+        """`ending` stands in where the log gave none."""
         draft = self._drafts.pop(agent, None)
         if draft is None or not draft.places:
             return
+        draft.ending = draft.ending or ending
         trace = trace_of(self._run, agent, draft.mix, draft.episode())
         self._play.traces.append(replace(trace, ending=draft.ending, counted=bool(draft.ending)))
 

@@ -186,7 +186,7 @@ def _visits(
     world: World, mixes: Sequence[str], floors: Sequence[float], cell: float
 ) -> Iterator[Any]:
     ceilings = np.array(floors[1:]) - world.near / 4
-    for trace in world.traces:
+    for trace in [trace for trace in world.traces if trace.counted] or world.traces:
         points = trace.places[world.holds(trace.places)]
         columns = np.floor(points[:, list(world.axes)] / cell).astype(np.int32)
         storeys = np.searchsorted(ceilings, points[:, 1])

@@ -19,6 +19,8 @@ from playalike.recordings.episode import Ending
 Position = tuple[float, float, float]
 FaultKind = Literal["exception", "crash", "freeze"]
 
+INTERRUPTED = "The playtest was interrupted."
+
 UNNAMED_MIX = "model"
 """Stands in for the mix of a model that has no personas."""
 

@@ -10,9 +10,9 @@ from playalike.playtesting.analysis import Analysis
 from playalike.playtesting.entries import Entries
 from playalike.playtesting.junit import write_junit
 from playalike.playtesting.page import write_report
+from playalike.playtesting.play import INTERRUPTED
 from playalike.playtesting.replaying import save_replay
 from playalike.playtesting.results import EpisodeRecords, Finding, PlaytestResults, Setup, Verdict
-from playalike.playtesting.spreading import INTERRUPTED
 from playalike.storage import write_document, write_whole
 
 logger = logging.getLogger(__name__)

@@ -23,7 +23,7 @@ def comparisons(
 ) -> list[Comparison]:
     """One for each mix that has enough episodes on both builds."""
     old, new = _by_mix(before), _by_mix(after)
-    mixes = [mix for mix in new if min(len(old[mix]), len(new[mix])) >= FEWEST_EPISODES]
+    mixes = [mix for mix in sorted(new) if min(len(old[mix]), len(new[mix])) >= FEWEST_EPISODES]
     risk = FALSE_ALARM_RISK / max(len(mixes), 1)
     return [Comparison(mix, old[mix], new[mix], risk, judges_completion, near) for mix in mixes]
 

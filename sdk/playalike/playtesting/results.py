@@ -110,7 +110,7 @@ class Setup(BaseModel):
     model: str | None
     model_sha256: str | None
     game: str | None
-    behaviour: str | None
+    behaviour: str | None = None
     served: bool
     seed: int
     episode_seconds: float

@@ -13,7 +13,7 @@ from playalike.games.address import BUILD_TIMEOUT, open_game
 from playalike.games.game import Game
 from playalike.games.python_games import PREFIXES
 from playalike.playtesting.benching import Benched
-from playalike.playtesting.play import Play, Run, Trace
+from playalike.playtesting.play import INTERRUPTED, Play, Run, Trace
 from playalike.playtesting.running import Bot, Limits, Runner
 from playalike.runtime.model import Model
 
@@ -40,13 +40,17 @@ class Target:
     def is_editor(self) -> bool:
         return self.address.partition("?")[0].partition(":")[0] == "editor"
 
+    @property
+    def is_python(self) -> bool:
+        return self.address.startswith(PREFIXES)
+
     def impatient(self) -> "Target":
         """After a freeze the verdict is settled, and a long wait only makes the night longer."""
-        usual = PYTHON_GAME_TIMEOUT if self.address.startswith(PREFIXES) else BUILD_TIMEOUT
+        usual = PYTHON_GAME_TIMEOUT if self.is_python else BUILD_TIMEOUT
         return self if self.timeout is not None else replace(self, timeout=usual / 5)
 
     def open(self, run: Run, model: Model | None = None, watch: bool = False) -> Game:
-        usual = PYTHON_GAME_TIMEOUT if self.address.startswith(PREFIXES) else None
+        usual = PYTHON_GAME_TIMEOUT if self.is_python else None
         game = open_game(
             self.address,
             seed=run.seed or 0,
@@ -94,6 +98,9 @@ def play_shift(
             played = runner.play(game, run, waiting, target.address)
         play.extend(played)
         loss = run.faults[-1].kind if run.faults else None
+        if loss == "crash" and target.is_editor:
+            run.faults.pop()  # Somebody left Play mode.
+            play.warnings.append(INTERRUPTED)
         if loss not in LOSS_COSTS or target.is_editor:
             break
         done = Counter(trace.mix for trace in played.traces if trace.counted)

@@ -2,23 +2,25 @@
 
 import logging
 import math
+import socket
 import tempfile
 import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 
 from playalike.errors import InputError, PlayalikeError, RunError
-from playalike.playtesting.play import Play
+from playalike.playtesting.play import INTERRUPTED, Play
 from playalike.playtesting.shifts import Shift, play_shift
 from playalike.progress import progress
 
-INTERRUPTED = "The playtest was interrupted."
 EPISODES_IN_A_TASK = 250
 SECONDS_BETWEEN_LOOKS = 0.5
+SECONDS_TO_CONNECT = 10
 
 logger = logging.getLogger(__name__)
 
@@ -80,10 +82,14 @@ def _connect(address: str) -> None:
     import ray
 
     try:
+        # Ray itself would knock at a closed port for minutes.
+        place = urlsplit(address if "://" in address else f"//{address}")
+        if place.port:
+            socket.create_connection((place.hostname, place.port), SECONDS_TO_CONNECT).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError) as error:
         raise RunError(
-            f"No Ray cluster answers at {address}: {error} Start one with `ray start --head`."
+            f"No Ray cluster answers at {address}: {error}. Start one with `ray start --head`."
         ) from error
 
 

@@ -26,7 +26,8 @@ def chance_of_rise(before: ArrayLike, after: ArrayLike, counts: tuple[int, int])
     This is Fisher's exact test with the mid-p correction.
     """
     split = hypergeom(sum(counts), np.add(before, after), counts[1])
-    return np.asarray(np.nan_to_num(split.sf(after) + split.pmf(after) / 2, nan=0.5))
+    beyond, exactly = np.array([split.sf(np.asarray(after)), split.pmf(np.asarray(after))])
+    return np.asarray(np.nan_to_num(beyond + exactly / 2, nan=0.5))
 
 
 def risk_for_each(totals: Ints, counts: tuple[int, int], risk: float) -> float:

@@ -57,9 +57,7 @@ class World:
 
     def folded_distance(self, here: Position, there: Position) -> float:
         """The distance between two positions, which may be in different copies of the arena."""
-        arenas = np.unique([np.zeros(3), *self._offsets.values()], axis=0)
-        shifts = arenas[:, None] - arenas[None]
-        return float(np.linalg.norm(np.subtract(here, there) - shifts, axis=2).min())
+        return float(np.min(self._arenas.query(self._arenas.data + np.subtract(here, there))[0]))
 
     def group(self, moments: Sequence[Moment]) -> list[list[Moment]]:
         """Moments at one place, in whichever copy of the arena, the largest group first."""
@@ -105,6 +103,10 @@ class World:
         # A game may repeat the position in an ending, at the bottom of a fall too.
         walked[-1:] = False
         return np.asarray(known & np.r_[True, walked])
+
+    @cached_property
+    def _arenas(self) -> KDTree:
+        return KDTree(np.unique([np.zeros(3), *self._offsets.values()], axis=0))
 
     @cached_property
     def _offsets(self) -> dict[tuple[Run, int], Floats]:

@@ -1,5 +1,9 @@
 import json
 import math
+import os
+import re
+import subprocess
+import sysconfig
 from xml.etree import ElementTree
 
 import psutil
@@ -126,3 +130,20 @@ def test_a_build_that_really_freezes_is_a_finding_and_is_ended(play, monkeypatch
 @pytest.fixture(autouse=True)
 def importable_field(monkeypatch, pytestconfig):
     monkeypatch.chdir(pytestconfig.rootpath)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the documented script is for sh")
+def test_the_documented_script_keeps_the_last_playtest_that_passed(model, tmp_path, pytestconfig):
+    manual = (pytestconfig.rootpath / "docs/ci.md").read_text(encoding="utf-8")
+    script = re.search(r"```sh\n(#!/bin/sh.*?)```", manual, re.DOTALL)[1]
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path, "PYTHONPATH": str(pytestconfig.rootpath)}
+
+    def night(game):
+        command = ["sh", "-c", script, "playtest.sh", model, game, "--in-process"]
+        status = subprocess.run(command, cwd=tmp_path, env=environment).returncode
+        return status, (tmp_path / "last-passed/results.json").read_bytes()
+
+    status, passed = night(address())
+    assert status == 0
+    assert night(address(pit=(20, 0))) == (1, passed)

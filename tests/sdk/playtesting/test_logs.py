@@ -79,3 +79,24 @@ def test_what_is_no_log_is_refused_by_file_and_line(tmp_path):
         judge(tmp_path, QUIT)
     with pytest.raises(InputError, match="newer Playalike"):
         judge(tmp_path, SESSION | {"format": 2}, QUIT)
+
+
+def test_throws_of_one_fault_are_one_finding_and_two_faults_are_two(tmp_path):
+    def thrown(key, caller):
+        stack = f"System.Collections.Dictionary.get_Item ()\nSystem.Linq.First ()\n{caller} ()"
+        message = (
+            f"KeyNotFoundException: '{key}' isn't in slot {len(key)} of {key.encode().hex():0<12}"
+        )
+        return {"kind": "exception", "agent": 1, "name": message, "detail": stack}
+
+    throws = [thrown("sword", "Bag.Take"), thrown("bow", "Bag.Take"), thrown("bow", "Shop.Sell")]
+    messages = [line for throw in throws for line in episode(WALK, extra=[throw])]
+    assert [finding.count for finding in judge(tmp_path, SESSION, *messages, QUIT).findings] == [
+        2,
+        1,
+    ]
+
+
+def test_the_log_of_an_endless_game_passes_once_it_is_called_endless(tmp_path):
+    assert judge(tmp_path, SESSION, *episode(WALK, end=False), QUIT).verdict == "inconclusive"
+    assert playtest(logs=tmp_path, out=tmp_path / "out", episode_seconds=5).verdict == "passed"

@@ -1,13 +1,14 @@
 """A local Ray cluster of two nodes, one of which is killed in the middle of the playtest."""
 
 import os
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from playalike.errors import InputError
+from playalike.errors import InputError, RunError
 from playalike.playtesting.command import playtest
 from tests.sdk.playtesting.field import Field
 
@@ -26,16 +27,23 @@ class GatedField(Field):
         return super().step(actions)
 
 
+@pytest.fixture(autouse=True)
+def ray_on_loopback(monkeypatch):
+    """Ray reads these when it is first imported."""
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    pytest.importorskip("ray", reason="install the extra `ray`")
+
+
 @pytest.fixture
 def cluster(monkeypatch, pytestconfig, tmp_path):
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Listen on loopback.
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    from ray.cluster_utils import Cluster
+
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
     monkeypatch.setenv("FIELD_GATE", str(tmp_path / "gate"))
-    utilities = pytest.importorskip("ray.cluster_utils", reason="install the extra `ray`")
     # Even with the dashboard and usage statistics off, that process asks cloud metadata services.
     monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
-    nodes = utilities.Cluster(enable_token_auth=False)
+    nodes = Cluster(enable_token_auth=False)
     checks = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500}
     nodes.add_node(node_ip_address="127.0.0.1", no_monitor=True, _system_config=checks)
     yield nodes
@@ -61,3 +69,11 @@ def test_a_playtest_outlives_a_node_and_gives_the_results_of_a_local_one(cluster
     ]
     with pytest.raises(InputError, match="no game example:nothing"):
         playtest(model, game="example:nothing", out=tmp_path / "c", ray=cluster.address)
+
+
+def test_a_cluster_that_is_not_there_is_named_at_once(model, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.raises(RunError, match=f"No Ray cluster answers at {address}"):
+            playtest(model, game=GAME, out=tmp_path, ray=address)

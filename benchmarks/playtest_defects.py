@@ -1,0 +1,86 @@
+"""How many planted defects a playtest finds: `python -m benchmarks.playtest_defects [MODEL]`."""
+
+import math
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import playalike
+from benchmarks.playtest_model import navigation_model
+from benchmarks.tables import measured, write_table
+from playalike.games.python_game import Launch
+from playalike_examples.navigation import NavigationGame
+
+LEVELS = range(100, 120)
+WITHIN_CELLS = 2
+KINDS = {
+    "hole": "out_of_world",
+    "trap": "stuck",
+    "exception": "exception",
+    "nan": "bad_observation",
+    "crash": "crash",
+    "freeze": "freeze",
+    "blocked": "regression",
+}
+# A lost game is slow to restart, and a few episodes are enough to reach these zones.
+TRIALS: dict[str, dict[str, Any]] = {
+    "hole,trap,exception,nan": {"episodes": 40, "served": False, "agents": 120},
+    "crash": {"episodes": 15},
+    "freeze": {"episodes": 15, "timeout": 3},
+    "blocked": {"served": False, "agents": 200},
+}
+
+
+def trial(model: Path, level: int, defects: str) -> dict[str, Any]:
+    game = f"example:navigation?level={level}"
+    sites = NavigationGame(Launch(options={"level": str(level), "defect": defects}))
+    with tempfile.TemporaryDirectory() as folder:
+        play = partial(playalike.playtest, model, out=folder, **TRIALS[defects])
+        clean = play(game=game, seed=1).findings if defects == "blocked" else None
+        baseline = None if clean is None else folder
+        findings = play(game=f"{game}&defect={defects}", baseline=baseline).findings
+    return {
+        "errors": {
+            name: [
+                math.dist(finding.position, site) if finding.position else None
+                for finding in findings
+                if finding.kind == KINDS[name]
+            ]
+            for name, site in sites.defect_positions().items()
+        },
+        "others": sum(f.kind not in map(KINDS.get, defects.split(",")) for f in findings),
+        "clean": len(clean or ()),
+    }
+
+
+def is_found(errors: list[float | None]) -> bool:
+    return len(errors) == 1 and errors[0] is not None and errors[0] <= WITHIN_CELLS
+
+
+def main() -> None:
+    model, key = navigation_model()
+    trials = [
+        measured("playtest_defects", f"{key}-{level}-{names}", partial(trial, model, level, names))
+        for names in sorted(TRIALS, key=lambda names: "served" not in TRIALS[names])
+        for level in LEVELS
+    ]
+    errors = {name: [t["errors"][name] for t in trials if name in t["errors"]] for name in KINDS}
+    errors["all"] = [level for levels in errors.values() for level in levels]
+    rows = []
+    for name, levels in errors.items():
+        found = [level[0] for level in levels if is_found(level)]
+        worst = f"{max(found):.1f}" if found else "–"
+        rows.append([name, f"{len(found)} of {len(levels)}", worst])
+    rows.append(
+        ["findings of other kinds on these levels", str(sum(t["others"] for t in trials)), ""]
+    )
+    rows.append(
+        [f"findings on {len(LEVELS)} clean levels", str(sum(t["clean"] for t in trials)), ""]
+    )
+    header = ["Defect", f"Found once, within {WITHIN_CELLS} cells", "Furthest off, in cells"]
+    write_table("playtest.md", "defects", header, rows)
+
+
+if __name__ == "__main__":
+    main()
