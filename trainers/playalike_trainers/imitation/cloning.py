@@ -12,12 +12,12 @@ from playalike_trainers.imitation.samples import Blocks, Samples
 from playalike_trainers.networks.policy import Policy, Situations
 
 BATCH = 384
-PASSES = 10
+PASSES = 14
 FEWEST_STEPS, MOST_STEPS = 600, 12_000
 CHECKS = 20
 LEARNING_RATE = 1e-2
 WEIGHT_DECAY = 0.1
-FORGET_ACTIONS, FORGET_FRAMES = 0.15, 0.4
+FORGET_ACTIONS, FORGET_FRAMES = 0.08, 0.4
 """The share of rows learnt without each memory, so that the network can do without it."""
 
 LEAST_GAIN_FROM_FRAMES = 0.01

@@ -82,6 +82,10 @@ class Ppo:
             **self._style.parts(),
         }
 
+    def slow_to(self, share: float) -> None:
+        """Learn at this share of the recipe's rate."""
+        self.optimiser.param_groups[0]["lr"] = share * self._recipe.learning_rate
+
     def update(self, batch: Batch) -> dict[str, float]:
         """Learn from one batch, and say how it went."""
         recipe, device = self._recipe, self.policy.device

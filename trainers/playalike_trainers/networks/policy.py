@@ -52,7 +52,7 @@ class Policy(nn.Module):
         self.buttons = Buttons(spec.branches) if spec.branches else None
         controls = [control for control in (self.sticks, self.buttons) if control is not None]
         self.code_width = sum(control.code_width for control in controls)
-        self.action_traces = Traces(self.code_width, latest=4, fades=(0.7, 0.9))
+        self.action_traces = Traces(self.code_width, latest=8, fades=(0.85,))
         self.frame_traces = Traces(self.encoder.vectors.width, latest=1, fades=(0.7, 0.97))
 
         self.from_sensors = nn.Linear(self.encoder.width, hidden)

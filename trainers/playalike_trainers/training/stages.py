@@ -21,6 +21,7 @@ from playalike_trainers.training.selection import Selector, altered, penalty
 from playalike_trainers.training.state import Score
 
 LEAST_IMPROVEMENT = 0.005
+FAR_FROM_RIGHT = 0.15
 PURE_EPISODES = 0.7
 FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
 
@@ -75,6 +76,8 @@ class LiveTraining:
         with progress("Training", 1) as bar:
             while self._stale < recipe.patience and not self._must_end():
                 steps = run.state.steps
+                # Large steps would shake a policy that is nearly right out of its likeness.
+                ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.1, 1)))
                 self._play_round(ppo, collector, bar)
                 if run.state.steps > steps and not run.clock.stopped:
                     self._evaluate()
