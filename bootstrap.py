@@ -1,0 +1,44 @@
+"""Installs this checkout into .venv, if that is not yet done, and runs a tool from there.
+
+python bootstrap.py playalike quickstart --out runs/first
+python bootstrap.py pytest
+"""
+
+import hashlib
+import signal
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+TOOLS = Path(sysconfig.get_path("scripts", "venv", {"base": str(ENVIRONMENT)}))
+
+
+def install(extras: str) -> None:
+    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + extras.encode())
+    done = ENVIRONMENT / f"installed-{recipe.hexdigest()[:12]}"
+    if done.exists():
+        return
+    if not TOOLS.exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    pip = [str(TOOLS / "python"), "-m", "pip", "install", "--editable", f".{extras}"]
+    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("Installing failed; pip's reason is above.")
+    done.touch()
+
+
+def main() -> int:
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    tool, *arguments = sys.argv[1:]
+    install("" if tool == "playalike" else "[dev,doom,ray]")
+    # Ctrl-C reaches the tool too, which may need a moment to save its work.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call([str(TOOLS / tool), *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
