@@ -15,7 +15,9 @@ def train(
     game: Annotated[str | None, typer.Option("--game", metavar="GAME", help=GAME_HELP)] = None,
     method: Annotated[
         str | None,
-        typer.Option(help="multigail or cloning. Default: the one that suits the input."),
+        typer.Option(
+            help="multigail, apprenticeship, tabular or cloning. Default: what suits the input."
+        ),
     ] = None,
     minutes: Annotated[
         float | None, typer.Option(help="The time allowed. Default: until it stops improving.")

@@ -13,7 +13,7 @@ from playalike_trainers.imitation.recipe import RECIPES, Recipe
 from playalike_trainers.networks.blueprint import Network
 from playalike_trainers.training.methods import STYLE_REWARDS
 
-METHODS = (*STYLE_REWARDS, "cloning")
+METHODS = (*STYLE_REWARDS, "cloning", "tabular")
 
 
 def minutes(value: float | None) -> float | None:
@@ -26,7 +26,7 @@ def method(name: str | None, has_game: bool) -> str:
     if name is None:
         return "multigail" if has_game else "cloning"
     _require_among("--method", name, METHODS)
-    if name != "cloning" and not has_game:
+    if name in STYLE_REWARDS and not has_game:
         raise InputError(f"{name} learns in the live game. Give --game, or use --method cloning.")
     return name
 
@@ -35,11 +35,15 @@ def recipe(given: str | Recipe, cloning: bool | None, method: str) -> Recipe:
     if isinstance(given, str):
         _require_among("--recipe", given, RECIPES)
         given = RECIPES[given]
-    if method == "cloning" and cloning is False:
+    if method not in STYLE_REWARDS and cloning is False:
         raise InputError("With --no-cloning, all learning is in the live game. Give --game.")
     if cloning is False:
         return given.from_scratch()
-    return given.model_copy(update={"cloning": True}) if cloning or method == "cloning" else given
+    return (
+        given.model_copy(update={"cloning": True})
+        if cloning or method not in STYLE_REWARDS
+        else given
+    )
 
 
 def network(name: str) -> Network:

@@ -10,12 +10,14 @@ from playalike.games.address import open_game
 from playalike.games.game import Game
 from playalike.games.matching import require_match
 from playalike.runtime.model import Model
+from playalike_trainers.apprenticeship.methods import adopt_tables
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.training import choices
 from playalike_trainers.training.checkpoint import Checkpoint
 from playalike_trainers.training.clock import Clock
 from playalike_trainers.training.folder import RunFolder
 from playalike_trainers.training.material import Material
+from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.result import TrainingResult, write_report
 from playalike_trainers.training.run import Run, first_checkpoint, require_resumable
 from playalike_trainers.training.selection import Selector
@@ -106,7 +108,9 @@ def train(
 def _run_stages(run: Run, game: Game | None, method: str) -> Trial | None:
     clock, state, material = run.clock, run.state, run.material
     if state.recipe.cloning and not state.cloned:
-        share = 0.8 if method == "cloning" else 0.5
+        if method == "tabular":
+            adopt_tables(run)
+        share = 0.8 if method not in STYLE_REWARDS else 0.5
         clone_recordings(run, max(share * clock.limit - clock.elapsed, 1))
     if game is not None and not clock.stopped:
         yardstick = material.yardstick(material.learnt)
@@ -114,7 +118,7 @@ def _run_stages(run: Run, game: Game | None, method: str) -> Trial | None:
         score = judge_best(run, selector)
         if state.cloned or state.steps:
             settle_blending(run, selector, score)
-        if method != "cloning":
+        if method in STYLE_REWARDS:
             judging = clock.share(0.2, 0, 30)
             best = LiveTraining(run, game, selector, score, clock.limit - judging).train(method)
             if not clock.stopped:
@@ -144,6 +148,7 @@ def _finish(run: Run, method: str, trial: Trial | None) -> TrainingResult:
         seconds=run.seconds,
         interrupted=run.clock.stopped,
         evaluation=trial.evaluation if trial else None,
+        priorities=state.priorities,
     )
     write_report(result, state, trial)
     return result

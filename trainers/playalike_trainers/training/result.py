@@ -11,6 +11,7 @@ from playalike.evaluation.trial import Trial
 from playalike.reports import charts
 from playalike.reports.likeness import likeness_context
 from playalike.reports.page import write_page
+from playalike_trainers.apprenticeship.priorities import Priorities, margin_plots
 from playalike_trainers.training.state import RunState
 
 CURVES = {
@@ -37,6 +38,7 @@ class TrainingResult(BaseModel):
     seconds: float
     interrupted: bool
     evaluation: Evaluation | None
+    priorities: list[Priorities] = []
 
     @property
     def summary(self) -> str:
@@ -68,7 +70,7 @@ def write_report(result: TrainingResult, state: RunState, trial: Trial | None) -
 
 
 def _curves(state: RunState) -> list[Markup]:
-    plots = []
+    plots = margin_plots(state.priorities)
     if state.losses:
         steps, learnt, checked = zip(*state.losses, strict=True)
         series = {"recordings learnt": (steps, learnt), "recordings set aside": (steps, checked)}

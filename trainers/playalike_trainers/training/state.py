@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from playalike.evaluation.results import Likeness
 from playalike.runtime.metadata import ModelMetadata
+from playalike_trainers.apprenticeship.priorities import Priorities
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.networks.blueprint import Blueprint
 
@@ -39,6 +40,7 @@ class RunState(BaseModel):
     live_seconds: float = 0
     scores: list[Score] = []
     best_steps: int = 0
+    priorities: list[Priorities] = []
 
     @property
     def model_metadata(self) -> ModelMetadata:

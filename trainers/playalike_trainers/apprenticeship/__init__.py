@@ -1,0 +1,1 @@
+"""Apprenticeship learning by inverse reinforcement learning (Lee, Luo, Zambetta and Li, 2014)."""
