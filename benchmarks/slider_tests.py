@@ -17,7 +17,7 @@ from playalike.runtime.model import Model
 from playalike.runtime.model_player import ModelPlayer
 from playalike.runtime.rollout import Rollout
 from playalike_examples.navigation import rules
-from playalike_trainers.training.stages import FRACTIONS
+from playalike_trainers.training.live import FRACTIONS
 
 SIGNATURES = {
     "jump": [rules.JUMP],

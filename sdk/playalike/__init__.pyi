@@ -15,3 +15,5 @@ from .recordings.episode import Episode as Episode
 from .recordings.reading import read_recordings as read_recordings
 from .runtime.model import Model as Model
 from .runtime.recording import record as record
+from .survey.building import turing as turing
+from .survey.tallying import tally as tally

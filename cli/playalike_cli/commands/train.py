@@ -16,7 +16,7 @@ def train(
     method: Annotated[
         str | None,
         typer.Option(
-            help="multigail, apprenticeship, tabular or cloning. Default: what suits the input."
+            help="multigail, dtwi, apprenticeship or cloning. Default: what suits the input."
         ),
     ] = None,
     minutes: Annotated[
@@ -25,6 +25,9 @@ def train(
     seed: Seed = 0,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in RUN.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run in RUN.")] = False,
+    start_from: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="Carry this run's model to a changed level.")
+    ] = None,
     recipe: Annotated[
         str, typer.Option(help="default, or published for MultiGAIL as its paper gives it.")
     ] = "default",
@@ -56,6 +59,7 @@ def train(
         seed,
         resume,
         overwrite=overwrite,
+        start_from=start_from,
         recipe=recipe,
         cloning=cloning,
         network=network,

@@ -48,6 +48,11 @@ def evaluate(
             f"{recordings} has no recordings of {', '.join(missing)}. Give a folder with a "
             f"subfolder for each persona of {model}."
         )
+    if whole[0].spec.actions.is_empty:
+        raise InputError(
+            f"The recordings in {recordings} hold no actions, and these measures compare actions. "
+            "The report of the run that made the model shows how closely it follows them."
+        )
     remedy = "Give recordings of the game that the model was trained on."
     require_match(require_consistent(whole), str(recordings), bot.spec, str(model), remedy)
     learnt = set(bot.metadata.learnt_from)

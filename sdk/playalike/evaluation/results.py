@@ -8,22 +8,36 @@ from playalike.reports.page import number, percent
 
 
 class Likeness(BaseModel):
-    """One persona at full weight, beside its recordings. None means "cannot be measured"."""
+    """One persona at full weight, beside its recordings. None means "cannot be measured".
+
+    `alignment` and `recognised` stand in for the measures of actions, where recordings have none.
+    """
 
     persona: str
     episodes: int
     decisions: int
     recorded_minutes: float
     compared_decisions: int
-    completion: float | None
-    recorded_completion: float | None
-    duration: float | None
-    divergence: float | None
-    divergence_floor: float | None
-    kullback_leibler: float | None
-    chi_squared: float | None
-    wasserstein: float | None
-    tell_apart: float | None
+    completion: float | None = None
+    recorded_completion: float | None = None
+    duration: float | None = None
+    divergence: float | None = None
+    divergence_floor: float | None = None
+    kullback_leibler: float | None = None
+    chi_squared: float | None = None
+    wasserstein: float | None = None
+    tell_apart: float | None = None
+    alignment: float | None = None
+    recognised: float | None = None
+
+    def describe(self) -> str:
+        pace = f"completion {percent(self.completion)}, duration {number(self.duration, 2)}×"
+        if self.alignment is not None:
+            return f"{pace}, alignment {self.alignment:.2f}, recognised {percent(self.recognised)}"
+        return (
+            f"{pace}, divergence {number(self.divergence, 4)} "
+            f"(floor {number(self.divergence_floor, 4)}), tell-apart {number(self.tell_apart, 2)}"
+        )
 
 
 class MixReading(BaseModel):
@@ -67,11 +81,7 @@ class Evaluation(BaseModel):
         for likeness, verdict in zip(self.personas, self.verdicts, strict=True):
             lines += [
                 f"{likeness.persona}: {verdict.finding} {verdict.next_step}",
-                f"  completion {percent(likeness.completion)}, "
-                f"duration {number(likeness.duration, 2)}× the recordings', "
-                f"divergence {number(likeness.divergence, 4)} "
-                f"(floor {number(likeness.divergence_floor, 4)}), "
-                f"tell-apart accuracy {number(likeness.tell_apart, 2)}",
+                f"  {likeness.describe()}",
             ]
         if self.slider is not None:
             lines.append(

@@ -8,9 +8,9 @@ from playalike.arrays import Floats
 from playalike.evaluation.results import Evaluation
 from playalike.evaluation.sliding import mixes_to_try, read_slider
 from playalike.evaluation.verdicts import verdict
-from playalike.evaluation.yardstick import Yardstick
+from playalike.evaluation.yardstick import Standard, Yardstick
 from playalike.games.game import Game
-from playalike.games.spec import PROBE
+from playalike.games.spec import PROBE, VIEW
 from playalike.progress import progress
 from playalike.recordings.episode import Episode
 from playalike.runtime.model import Model
@@ -23,10 +23,10 @@ SHARE_FOR_A_MIX = 4
 
 @dataclass(frozen=True)
 class Trial:
-    """`played` has each persona's episodes at full weight."""
+    """`played` has each persona's episodes at full weight, and `recorded` their counterparts."""
 
     evaluation: Evaluation
-    yardstick: Yardstick
+    recorded: list[list[Episode]]
     played: list[list[Episode]]
 
 
@@ -35,17 +35,19 @@ def play_for_measures(
     model: Model,
     mixes: Floats,
     each: int,
-    yardstick: Yardstick,
+    standard: Standard,
     seconds: float | None = None,
-    title: str = "Evaluating",
 ) -> list[list[Episode]]:
     """The episodes of each mix, holding only the sensors that the measures read."""
-    keep = {sensor.name for sensor in game.spec.own_sensors if sensor.is_plain_vector} | {PROBE}
+    keep = {sensor.name for sensor in game.spec.own_sensors if sensor.is_plain_vector} | {
+        PROBE,
+        VIEW,
+    }
     played: list[list[Episode]] = [[] for _ in mixes]
     episodes = play_mixes(
-        game, model, mixes, each, keep=keep, longest=yardstick.longest, seconds=seconds
+        game, model, mixes, each, keep=keep, longest=standard.longest, seconds=seconds
     )
-    with progress(title, each * len(mixes)) as bar:
+    with progress("Evaluating", each * len(mixes)) as bar:
         for done, (row, episode) in enumerate(episodes, 1):
             played[row].append(episode)
             bar.update(done)
@@ -81,4 +83,4 @@ def run_trial(
         verdicts=[verdict(one, yardstick.alike(index)) for index, one in enumerate(personas)],
         recordings_unseen=recordings_unseen,
     )
-    return Trial(evaluation, yardstick, played)
+    return Trial(evaluation, yardstick.compared, played)

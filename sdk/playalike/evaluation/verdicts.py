@@ -10,11 +10,13 @@ COMPLETION_MARGIN = 0.05
 DURATION_MARGIN = 0.25
 ENOUGH_MINUTES = 10
 
+Grade = Literal["good", "warn", "bad"]
+
 
 def verdict(likeness: Likeness, alike: str | None) -> Verdict:
     """The gravest thing to say. `alike` is a persona whose recordings look just like this one's."""
 
-    def say(grade: Literal["good", "warn", "bad"], finding: str, next_step: str) -> Verdict:
+    def say(grade: Grade, finding: str, next_step: str) -> Verdict:
         return Verdict(persona=likeness.persona, grade=grade, finding=finding, next_step=next_step)
 
     if alike is not None:
@@ -23,6 +25,8 @@ def verdict(likeness: Likeness, alike: str | None) -> Verdict:
             f"Its recordings cannot be told apart from those of {alike}.",
             "Merge the two folders, or record them again and play up what differs.",
         )
+    if likeness.alignment is not None:
+        return say(*_by_alignment(likeness.alignment, likeness.recognised or 0))
     more = _remedy(likeness)
     shortfall = (likeness.recorded_completion or 0) - (likeness.completion or 0)
     if shortfall > COMPLETION_MARGIN:
@@ -52,6 +56,17 @@ def verdict(likeness: Likeness, alike: str | None) -> Verdict:
             f"Watch it play. If it looks wrong: {more[0].lower()}{more[1:]}",
         )
     return say("good", "The bot plays like the recordings.", "It is ready to use.")
+
+
+def _by_alignment(alignment: float, recognised: float) -> tuple[Grade, str, str]:
+    longer = "Train on with --resume."
+    if recognised < 0.8:
+        finding = f"Only {recognised:.0%} of the bot's episodes are most like this persona's."
+        return "bad", finding, f"{longer} If that fails, the styles may look too alike on screen."
+    if alignment < 0.7:
+        finding = f"The bot has the style, but follows only {alignment:.0%} of a recording."
+        return "warn", finding, f"That is to be expected in a changed level. Otherwise: {longer}"
+    return "good", "The bot follows the recordings.", "Watch it: footage shows routes, not presses."
 
 
 def _remedy(likeness: Likeness) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -18,6 +19,15 @@ PATIENCE = 4
 """A bot's episode is cut off at this many times the longest recorded one."""
 
 LONGEST_ENDLESS = 600
+
+
+class Standard(Protocol):
+    """What a persona's play can be held against. Episodes are cut off after `longest` decisions."""
+
+    personas: tuple[str, ...]
+    longest: int
+
+    def likeness(self, persona: int, played: Sequence[Episode], most_windows: int) -> Likeness: ...
 
 
 class Yardstick:

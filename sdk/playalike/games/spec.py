@@ -10,6 +10,8 @@ BRIDGE_PREFIX = "zz_"
 SLIDER = "zz_persona"
 PROBE = "zz_probe"
 SCREEN = "zz_screen"
+VIEW = "zz_view"
+"""Added in Python, by training from footage: what its style reward compares."""
 FEATURES_PREFIX = "Features:"
 
 _VOXEL_NAME = re.compile(r"_(\d+)x(\d+)x(\d+)_classes(\d+)$")
@@ -91,6 +93,11 @@ class ActionSpec:
     continuous: int = 0
     branches: tuple[int, ...] = ()
     names: tuple[str, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        """Video and telemetry have no actions."""
+        return not self.continuous and not self.branches
 
     @property
     def labels(self) -> tuple[str, ...]:

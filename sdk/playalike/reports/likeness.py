@@ -23,47 +23,45 @@ RECORDED_COLOUR = "#8a8f98"
 
 @dataclass(frozen=True)
 class Gallery:
-    """One persona's pictures; `pairs` come two at a time, the recordings' first."""
+    """One persona's pictures."""
 
-    controls: Markup
-    pairs: list[Markup]
+    controls: list[Markup]
+    routes: list[Markup]
 
 
 def likeness_context(trial: Trial) -> dict[str, object]:
     """What the template likeness.html needs."""
-    yardstick, reading = trial.yardstick, trial.evaluation.slider
-    colours = colours_for(yardstick.personas)
-    sides = zip(yardstick.personas, yardstick.compared, trial.played, strict=True)
+    personas = [likeness.persona for likeness in trial.evaluation.personas]
+    colours, reading = colours_for(personas), trial.evaluation.slider
+    sides = zip(personas, trial.recorded, trial.played, strict=True)
     return {
         "evaluation": trial.evaluation,
         "galleries": [
             _gallery(recorded, played, colours[name]) for name, recorded, played in sides
         ],
-        "slider_plot": reading and _slider_plot(reading, yardstick.personas),
+        "slider_plot": reading and _slider_plot(reading, personas),
     }
 
 
 def _gallery(recorded: Sequence[Episode], played: Sequence[Episode], colour: str) -> Gallery:
-    sides = {"recordings": recorded, "bot": played}
+    sides = {"recordings": recorded, "bot": played} if recorded else {"bot": played}
     colours = {"recordings": RECORDED_COLOUR, "bot": colour}
-    spec = max(recorded[0].spec.actions, played[0].spec.actions, key=lambda spec: len(spec.names))
+    spec = max((some[0].spec.actions for some in sides.values()), key=lambda spec: len(spec.names))
     use = {
         side: decision_traits(actions_of(episodes), spec.branches).mean(axis=0)
         for side, episodes in sides.items()
     }
     axes, choices = spec.labels[: spec.continuous], spec.labels[spec.continuous :]
     labels = [*axes, *(f"size of {axis}" for axis in axes), *choices]
-    controls = charts.bars("Use of each control", labels, use, colours=colours)
-    pairs = [_joint(side, episodes, spec) for side, episodes in sides.items()]
+    controls = [charts.bars("Use of each control", labels, use, colours=colours)]
+    controls += [_joint(side, episodes, spec) for side, episodes in sides.items()]
     routes = {side: _typical_routes(episodes) for side, episodes in sides.items()}
-    if all(routes.values()):
-        pairs += [
-            maps.paths(
-                f"{side.capitalize()}: from the start", {side: some}, animated=True, colours=colours
-            )
-            for side, some in routes.items()
-        ]
-    return Gallery(controls, pairs)
+    walks = [
+        maps.paths(f"{side.capitalize()}: paths", {side: some}, animated=True, colours=colours)
+        for side, some in routes.items()
+        if some
+    ]
+    return Gallery(controls, walks)
 
 
 def _typical_routes(episodes: Sequence[Episode]) -> list[Floats]:

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from playalike.arrays import Bools, Floats, Ints
 from playalike.games.game import Actions, Game, Sightings, Step
+from playalike.games.spec import VIEW
 from playalike.runtime.seats import Seats, grown
 from playalike_trainers.imitation.samples import Samples
 from playalike_trainers.networks.actor import Actor
@@ -23,16 +24,25 @@ class Batch:
 
     `following` is the row of the same agent's next observation, or -1 where there is none here;
     only rows that have one are whole transitions. `rewards` came with a row's observation, as
-    did `completions`. `final` rows were ended by the game. `ticks` has the rows of each step.
+    did `completions`. `last` rows end an episode, and `final` ones among them were ended by the
+    game. `ticks` has the rows of each step. A seat holds one agent from a `starting` row to a last
+    one, across batches too. `views` has no columns unless the game is a `ViewedGame`.
     """
 
     samples: Samples
     following: Ints
     rewards: Floats
     completions: Bools
+    last: Bools
     final: Bools
+    starting: Bools
+    seats: Ints
+    views: Floats
     ticks: list[slice]
-    decisions: int
+
+    @property
+    def decisions(self) -> int:
+        return int((~self.last).sum())
 
     @property
     def transitions(self) -> Tensor:
@@ -46,6 +56,7 @@ class Collector:
         self, game: Game, policy: Policy, draw_mix: Callable[[], Floats], longest: int
     ) -> None:
         self._game = game
+        self._view = game.spec.index_of(VIEW)
         self._draw_mix = draw_mix
         self._longest = longest
         # Under any other blending, an action would not be a sample of the head that it is put to.
@@ -89,6 +100,7 @@ class Collector:
         endings, spec = step.endings, self._game.spec.actions
         seats = self._seat(endings.ids)
         won = [event.agent for event in step.events if event.completed]
+        log.last.extend(range(log.count, log.count + len(seats)))
         log.final.extend(log.count + np.flatnonzero(~endings.interrupted))
         log.completions.extend(log.count + np.flatnonzero(np.isin(endings.ids, won)))
         allowed = np.ones((len(seats), sum(spec.branches)), np.float32)
@@ -120,7 +132,6 @@ class Collector:
             self._playing[seats] = choice.playing.cpu().numpy().argmax(axis=1)
         self._write(log, decisions, seats, memory, allowed, actions)
         self._ages[seats] += 1
-        log.decisions += len(seats)
         return Actions(
             actions[:, : spec.continuous], actions[:, spec.continuous :].astype(np.int32)
         )
@@ -157,12 +168,15 @@ class Collector:
         before = self._last_rows[seats]
         self._last_rows[seats] = log.count + np.arange(len(seats))
         mixes = self._playing[seats], self._weights[seats]
-        log.add(before, seen.rewards, *mixes, memory, allowed, actions, *self._own(seen))
+        views = memory[:, :0] if self._view is None else seen.observations[self._view]
+        course = before, seen.rewards, self._ages[seats] == 0, seats, views
+        log.add(*course, *mixes, memory, allowed, actions, *self._own(seen))
 
 
 class _Log:
     def __init__(self) -> None:
-        self.count = self.decisions = 0
+        self.count = 0
+        self.last: list[int] = []
         self.final: list[int] = []
         self.completions: list[int] = []
         self._ticks: list[slice] = []
@@ -174,7 +188,9 @@ class _Log:
         self.count += len(columns[0])
 
     def batch(self, actor: Actor) -> Batch:
-        before, rewards, *others = (np.concatenate(part) for part in zip(*self._parts, strict=True))
+        before, rewards, starting, seats, views, *others = (
+            np.concatenate(part) for part in zip(*self._parts, strict=True)
+        )
         with torch.inference_mode(False):
             playing, weights, memory, allowed, actions, *observations = map(
                 torch.from_numpy, others
@@ -191,6 +207,18 @@ class _Log:
             )
         following = np.full(self.count, -1)
         following[before[before >= 0]] = np.flatnonzero(before >= 0)
-        completions, final = (np.isin(rows, marked) for marked in (self.completions, self.final))
+        marks = (np.isin(rows, marked) for marked in (self.completions, self.last, self.final))
+        completions, last, final = marks
         rewards = np.nan_to_num(rewards, posinf=0, neginf=0)
-        return Batch(samples, following, rewards, completions, final, self._ticks, self.decisions)
+        return Batch(
+            samples,
+            following,
+            rewards,
+            completions,
+            last,
+            final,
+            starting,
+            seats,
+            views,
+            self._ticks,
+        )

@@ -28,6 +28,56 @@ def discriminator_loss(on_recorded: Tensor, on_played: Tensor) -> Tensor:
     return (on_recorded - 1).square().mean(dim=1) + (on_played + 1).square().mean(dim=1)
 
 
+class Discriminators:
+    """One for each persona, over evidence that an `embedding`, trained with them, may prepare."""
+
+    def __init__(
+        self,
+        personas: int,
+        width: int,
+        hidden: int,
+        recipe: Recipe,
+        device: torch.device,
+        embedding: nn.Module | None = None,
+    ) -> None:
+        self._personas, self._penalty = personas, recipe.gradient_penalty
+        self._layers = nn.Sequential(
+            GroupedLinear(personas, width, hidden),
+            nn.LeakyReLU(0.1),
+            GroupedLinear(personas, hidden, hidden),
+            nn.LeakyReLU(0.1),
+            GroupedLinear(personas, hidden, 1),
+        )
+        self._networks = nn.ModuleList([self._layers, embedding or nn.Identity()]).to(device)
+        self._optimiser = torch.optim.Adam(
+            self._networks.parameters(), recipe.discriminator_rate, fused=True
+        )
+
+    def parts(self) -> dict[str, Part]:
+        return {"discriminators": self._networks, "discriminator_optimiser": self._optimiser}
+
+    @torch.no_grad()
+    def verdicts(self, evidence: Tensor) -> Tensor:
+        """(n, personas): near 1 for what looks recorded, and near -1 for what does not."""
+        verdicts: Tensor = self._layers(evidence)[..., 0].T
+        return verdicts
+
+    def learn(self, recorded: Tensor, played: Tensor, present: Tensor) -> dict[str, float]:
+        """Both are `Blocks` of rows. `played` may be one block that all discriminators meet."""
+        real = recorded.unflatten(0, (self._personas, -1)).requires_grad_()
+        on_recorded = self._layers(real)[..., 0]
+        on_played = self._layers(played.unflatten(0, (len(present), -1)))[..., 0]
+        (slopes,) = torch.autograd.grad(on_recorded.sum(), real, create_graph=True)
+        penalty = self._penalty / 2 * slopes.square().sum(dim=2).mean(dim=1)
+        losses = discriminator_loss(on_recorded, on_played) + penalty
+        descend(self._optimiser, (losses * present.to(losses.device)).mean())
+        accuracy = ((on_recorded > 0).float().mean() + (on_played < 0).float().mean()) / 2
+        return {
+            "discriminator_loss": losses.mean().item(),
+            "discriminator_accuracy": accuracy.item(),
+        }
+
+
 class MultiGail(StyleReward):
     """As published, every discriminator meets the same play and sees one decision.
 
@@ -37,71 +87,39 @@ class MultiGail(StyleReward):
 
     def __init__(self, policy: Policy, recordings: Samples, recipe: Recipe) -> None:
         blueprint = policy.blueprint
-        self._code = policy.code
-        self._recordings = recordings
-        self._recipe = recipe
+        self._policy, self._recordings, self._recipe = policy, recordings, recipe
         self._personas = len(blueprint.personas)
         self._recorded_blocks = Blocks(recordings.personas, self._personas)
-        self._sees_history = blueprint.recalls_actions
-        self.encoder = build_encoder(blueprint).to(policy.device)
-        self.encoder.fit(recordings.spread(policy.device).observations)
-        width = self.encoder.width + policy.code_width
-        width += policy.action_traces.width * self._sees_history
+        self._encoder = build_encoder(blueprint).to(policy.device)
+        self._encoder.fit(recordings.spread(policy.device).observations)
+        width = self._encoder.width + policy.code_width
+        width += policy.action_traces.width * blueprint.recalls_actions
         hidden = blueprint.hidden if blueprint.network == "paper" else blueprint.hidden // 2
-        self.judges = nn.Sequential(
-            GroupedLinear(self._personas, width, hidden),
-            nn.LeakyReLU(0.1),
-            GroupedLinear(self._personas, hidden, hidden),
-            nn.LeakyReLU(0.1),
-            GroupedLinear(self._personas, hidden, 1),
-        ).to(policy.device)
-        self._networks = nn.ModuleDict({"encoder": self.encoder, "judges": self.judges})
-        self.optimiser = torch.optim.Adam(
-            self._networks.parameters(), recipe.discriminator_rate, fused=True
+        self._judges = Discriminators(
+            self._personas, width, hidden, recipe, policy.device, self._encoder
         )
-        self._device = policy.device
 
     def parts(self) -> dict[str, Part]:
-        return {"discriminators": self._networks, "discriminator_optimiser": self.optimiser}
+        return self._judges.parts()
 
     def assess(self, batch: Batch) -> Assessment:
-        played, rows = batch.samples, batch.transitions
-        notes = self._learn(played, rows)
-        rewards = torch.cat([self._rewards(part).cpu() for part in played.in_order(self._device)])
+        played, rows, device = batch.samples, batch.transitions, self._policy.device
+        blocks = Blocks(played.personas[rows], self._policy.heads)
+        for _ in range(self._recipe.discriminator_steps):
+            real = self._recordings.take(self._recorded_blocks.draw(ROWS_A_SIDE), device)
+            fake = played.take(rows[blocks.draw(ROWS_A_SIDE)], device)
+            notes = self._judges.learn(self._embed(real), self._embed(fake), blocks.present)
+        with torch.no_grad():
+            parts = [self._judges.verdicts(self._embed(part)) for part in played.in_order(device)]
+        weights = played.weights
+        if self._recipe.persona_heads:
+            weights = nn.functional.one_hot(played.personas, self._personas)
+        rewards = style_reward(torch.cat(parts).cpu(), weights)
         notes["style_reward"] = rewards[rows].mean().item()
         # A reward that is never negative would pay a bot for putting off the end.
         return Assessment(standardised(rewards, rows, played.personas), notes)
 
-    @torch.no_grad()
-    def _rewards(self, played: Samples) -> Tensor:
-        """(n,) for rows that are ready for a network."""
-        verdicts = self.judges(self._embed(played))[..., 0].T
-        if self._recipe.persona_heads:
-            return style_reward(verdicts, nn.functional.one_hot(played.personas, self._personas))
-        return style_reward(verdicts, played.weights)
-
-    def _learn(self, played: Samples, rows: Tensor) -> dict[str, float]:
-        """Update the discriminators on these `rows` of the policy's play."""
-        groups = self._personas if self._recipe.persona_heads else 1
-        blocks = Blocks(played.personas[rows], groups)
-        for _ in range(self._recipe.discriminator_steps):
-            recorded = self._recordings.take(self._recorded_blocks.draw(ROWS_A_SIDE), self._device)
-            real = self._embed(recorded).unflatten(0, (self._personas, -1)).requires_grad_()
-            fake = self._embed(played.take(rows[blocks.draw(ROWS_A_SIDE)], self._device))
-            on_recorded = self.judges(real)[..., 0]
-            on_played = self.judges(fake.unflatten(0, (groups, -1)))[..., 0]
-            (slopes,) = torch.autograd.grad(on_recorded.sum(), real, create_graph=True)
-            penalty = self._recipe.gradient_penalty / 2 * slopes.square().sum(dim=2).mean(dim=1)
-            losses = discriminator_loss(on_recorded, on_played) + penalty
-            descend(self.optimiser, (losses * blocks.present.to(self._device)).mean())
-        accuracy = ((on_recorded > 0).float().mean() + (on_played < 0).float().mean()) / 2
-        return {
-            "discriminator_loss": losses.mean().item(),
-            "discriminator_accuracy": accuracy.item(),
-        }
-
     def _embed(self, samples: Samples) -> Tensor:
-        history = [samples.history] if self._sees_history else []
-        return torch.cat(
-            [self.encoder(samples.observations), self._code(samples.actions), *history], 1
-        )
+        parts = [self._encoder(samples.observations), self._policy.code(samples.actions)]
+        history = [samples.history] if self._policy.blueprint.recalls_actions else []
+        return torch.cat([*parts, *history], dim=1)

@@ -29,10 +29,11 @@ class GoalReward:
     scale: float | None
 
     @classmethod
-    def of(cls, recordings: Sequence[Episode], discount: float) -> Self:
+    def of(cls, recordings: Sequence[Episode], discount: float, least: float = 0) -> Self:
+        """An episode is taken to earn no less than `least`."""
         sizes = np.abs(np.concatenate([episode.rewards for episode in recordings]))
         horizon = min(len(sizes) / len(recordings), 2 / (1 - discount))
-        return cls(1 / float(sizes.mean() * horizon) if sizes.any() else None)
+        return cls(1 / max(float(sizes.mean() * horizon), least) if sizes.any() else None)
 
     def __call__(self, batch: Batch) -> Floats:
         """The reward that follows each row's action."""
@@ -105,19 +106,19 @@ class Ppo:
         if recipe.standardise_advantages:
             gains = standardised(gains, rows, batch.samples.personas)
 
+        exploration = torch.ones_like(gains) if style.exploration is None else style.exploration
+        terms = torch.stack([old_log_odds, gains, exploration])
+
         blocks = Blocks(batch.samples.personas[rows], self.policy.heads)
         for _ in range(max(round(recipe.epochs * len(rows) / recipe.minibatch), 1)):
             picked = rows[blocks.draw(recipe.minibatch)]
+            counts = blocks.present.repeat_interleave(len(picked) // self.policy.heads).to(device)
             minibatch = batch.samples.take(picked, device)
-            counts = blocks.present.repeat_interleave(len(picked) // self.policy.heads)
-            notes |= self._improve_policy(
-                minibatch,
-                *(part.to(device) for part in (old_log_odds[picked], gains[picked], counts)),
-            )
-            descend(
-                self.critic_optimiser,
-                (self.critic(inputs[picked]) - returns[picked]).square().mean(),
-            )
+            loss, measures = self._policy_loss(minibatch, counts, *terms[:, picked].to(device))
+            descend(self.optimiser, loss + self._cloning_losses(style.examples))
+            errors = self.critic(inputs[picked]) - returns[picked]
+            descend(self.critic_optimiser, errors.square().mean())
+        notes |= measures
         spread = float(np.var((values + estimates)[rows, 0]))
         notes["explained_variance"] = 1 - float(np.var(estimates[rows, 0])) / max(spread, 1e-8)
         return notes
@@ -137,21 +138,35 @@ class Ppo:
             inputs = torch.cat([inputs, hints.to(policy.device)], dim=1)
         return inputs, self.critic(inputs).cpu().numpy(), torch.cat(log_odds)
 
-    def _improve_policy(
-        self, played: Samples, old_log_odds: Tensor, gains: Tensor, counts: Tensor
-    ) -> dict[str, float]:
+    def _policy_loss(
+        self,
+        played: Samples,
+        counts: Tensor,
+        old_log_odds: Tensor,
+        gains: Tensor,
+        exploration: Tensor,
+    ) -> tuple[Tensor, dict[str, float]]:
         recipe, policy = self._recipe, self.policy
         log_odds, entropy = policy.judge(played.situations(policy.blueprint), played.actions)
         log_ratios = (log_odds - old_log_odds) * counts
-        losses = clipped_loss(log_ratios, gains, recipe.clip) - recipe.entropy_weight * entropy
-        loss = (losses * counts).mean()
-        if recipe.anchor_weight:
-            recorded = self._recordings.take(self._recorded_blocks.draw(ANCHOR_ROWS), policy.device)
-            loss = loss + recipe.anchor_weight * cloning_loss(policy, recorded)
-        descend(self.optimiser, loss)
+        bonus = recipe.entropy_weight * exploration * entropy
+        losses = clipped_loss(log_ratios, gains, recipe.clip) - bonus
         changes = log_ratios.detach().expm1()
-        return {
+        return (losses * counts).mean(), {
             "entropy": entropy.mean().item(),
             "kl": (changes - log_ratios).mean().item(),
             "clip_fraction": (changes.abs() > recipe.clip).float().mean().item(),
         }
+
+    def _cloning_losses(self, examples: Samples | None) -> Tensor | float:
+        recipe, policy = self._recipe, self.policy
+        total: Tensor | float = 0.0
+        if recipe.anchor_weight:
+            recorded = self._recordings.take(self._recorded_blocks.draw(ANCHOR_ROWS), policy.device)
+            total = total + recipe.anchor_weight * cloning_loss(policy, recorded)
+        if recipe.replay_weight and examples is not None:
+            rows = Blocks(examples.personas, policy.heads).draw(ANCHOR_ROWS)
+            total = total + recipe.replay_weight * cloning_loss(
+                policy, examples.take(rows, policy.device)
+            )
+        return total

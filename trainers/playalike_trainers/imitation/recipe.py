@@ -13,6 +13,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     cloning: bool = True
     anchor_weight: float = Field(1.0, ge=0)
     """The weight of the cloning loss beside PPO's."""
+    replay_weight: float = Field(0.1, ge=0)
+    """The weight of cloning the bot's own best episodes, in methods that keep them."""
 
     goal_weight: float = Field(5.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
@@ -61,5 +63,24 @@ _FROM_SCRATCH = {
     "batches_per_evaluation": 50,
     "patience": 8,
 }
+
+FROM_FOOTAGE = (
+    Recipe()
+    .from_scratch()
+    .model_copy(
+        update={
+            "goal_weight": 3.0,
+            "style_weight": 1.0,
+            "style_discount": 0.95,
+            "batch": 2048,
+            "epochs": 3,
+            "learning_rate": 1e-3,
+            "entropy_weight": 0.1,
+            "batches_per_evaluation": 30,
+            "patience": 5,
+        }
+    )
+)
+"""What "default" means where the recordings hold no actions."""
 
 RECIPES = {"default": Recipe(), "published": Recipe(persona_heads=False).from_scratch()}

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from playalike.games.spec import Sensor
+from playalike.measures.traits import actions_of
 from playalike.recordings.episode import Episode
 from playalike_trainers.networks.blueprint import Blueprint
 from playalike_trainers.networks.policy import Policy, Situations
@@ -50,6 +51,13 @@ class Samples:
         return type(self)(
             [part / 255 if part.dtype == torch.uint8 else part for part in picked],
             *(column.index_select(0, rows).to(device) for column in others),
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        observations, *others = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(
+            [torch.cat(rows) for rows in zip(*observations, strict=True)], *map(torch.cat, others)
         )
 
     def situations(self, blueprint: Blueprint) -> Situations:
@@ -108,6 +116,12 @@ def stored(sensor: Sensor, rows: np.ndarray) -> Tensor:
     return torch.tensor(rows, dtype=torch.float32)
 
 
+def action_rows(episodes: Sequence[Episode]) -> Tensor:
+    """All the episodes' actions in the form that a policy takes."""
+    actions = actions_of(episodes)
+    return torch.from_numpy(np.hstack([actions.continuous, actions.discrete])).float()
+
+
 def recorded_samples(episodes: Sequence[Episode], blueprint: Blueprint) -> Samples:
     """The episodes' decisions, as yet with no memory of what went before: see `with_memory`."""
     lengths = torch.tensor([len(episode) for episode in episodes])
@@ -120,7 +134,6 @@ def recorded_samples(episodes: Sequence[Episode], blueprint: Blueprint) -> Sampl
         for episode, part in zip(episodes, column.split(lengths.tolist()), strict=True):
             part.copy_(stored(sensor, episode.observations[episode.spec.own_indices[place]][:-1]))
         observations.append(column)
-    actions = np.vstack([np.hstack([e.actions.continuous, e.actions.discrete]) for e in episodes])
     return Samples(
         observations,
         personas,
@@ -128,7 +141,7 @@ def recorded_samples(episodes: Sequence[Episode], blueprint: Blueprint) -> Sampl
         allowed=torch.from_numpy(np.vstack([_allowed(episode) for episode in episodes])),
         history=torch.zeros(count, 0),
         frames=torch.zeros(count, 0),
-        actions=torch.from_numpy(actions).float(),
+        actions=action_rows(episodes),
     )
 
 

@@ -7,21 +7,29 @@ import torch
 from torch import Tensor, nn
 
 from playalike_trainers.imitation.collecting import Batch
+from playalike_trainers.imitation.samples import Samples
 
 Part = nn.Module | torch.optim.Optimizer
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """`rewards` (n,) follow each row's action. `hints` (n, hint_width) are for the critic alone."""
+    """`rewards` (n,) follow each row's action. `hints` (n, hint_width) are for the critic alone.
+
+    `exploration` (n,) scales the bonus for entropy, and `examples` are worth cloning.
+    """
 
     rewards: Tensor
     notes: dict[str, float] = field(default_factory=dict)
     hints: Tensor | None = None
+    exploration: Tensor | None = None
+    examples: Samples | None = None
 
 
 class StyleReward(ABC):
     hint_width = 0
+    pure_only = False
+    """Whether it scores whole episodes, which must then be played by one persona."""
 
     @abstractmethod
     def assess(self, batch: Batch) -> Assessment:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from playalike.games.spec import ActionSpec, Sensor
 
 Network = Literal["fast", "paper"]
+BlendingKind = Literal["turns", "between", "hold"]
 
 
 class Blending(BaseModel, frozen=True):
@@ -19,7 +20,7 @@ class Blending(BaseModel, frozen=True):
     -1 to 1 and the negative of `[i][j]`, adds that many times both weights to persona i's weight.
     """
 
-    kind: Literal["turns", "between", "hold"] = "turns"
+    kind: BlendingKind = "turns"
     decisions_per_round: float = 32
     corrections: tuple[tuple[float, ...], ...] = ()
 

@@ -76,6 +76,12 @@ class Policy(nn.Module):
         if self.sticks is not None:
             self.sticks.fit(self.split(actions)[0])
 
+    def distrust_fit(self) -> None:
+        """Random play stays near the start, so after a fit on it leave room for the rest."""
+        for module in self.modules():
+            if isinstance(module, Standardiser):
+                module.scale.clamp_(max=3)
+
     @torch.no_grad()
     def find_habits(self, seen: Situations, personas: Tensor) -> None:
         """Note where the trunk lies on average in each persona's recordings: see `forward`."""

@@ -23,7 +23,9 @@ CLEAR_TRAITS = 0.7
 Pair = tuple[int, int]
 
 
-def choose_blending(selector: Selector, policy: Policy, pure: Sequence[Likeness]) -> Blending:
+def choose_blending(
+    selector: Selector, yardstick: Yardstick, policy: Policy, pure: Sequence[Likeness]
+) -> Blending:
     """The most intimate way of mixing under which half-and-half still gets somewhere.
 
     Personas that take different routes undo each other's progress, which shows as fewer
@@ -42,7 +44,7 @@ def choose_blending(selector: Selector, policy: Policy, pure: Sequence[Likeness]
         episodes = selector.play(altered(policy, blending=blending), mixes, each)
         played = dict(zip(pairs, episodes, strict=True))
         if all(_holds_up(played[i, j], pure[i], pure[j]) for i, j in pairs):
-            return _corrected(blending, played, selector.yardstick)
+            return _corrected(blending, played, yardstick)
     return plain
 
 

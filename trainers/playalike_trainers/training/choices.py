@@ -3,15 +3,14 @@
 import math
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import torch
 
 from playalike.errors import InputError
 from playalike.games.spec import GameSpec
-from playalike_trainers.imitation.recipe import RECIPES, Recipe
+from playalike_trainers.imitation.recipe import FROM_FOOTAGE, RECIPES, Recipe
 from playalike_trainers.networks.blueprint import Network
-from playalike_trainers.training.methods import STYLE_REWARDS
+from playalike_trainers.training.methods import NEED_NO_ACTIONS, STYLE_REWARDS, WATCHING
 
 METHODS = (*STYLE_REWARDS, "cloning", "tabular")
 
@@ -22,28 +21,32 @@ def minutes(value: float | None) -> float | None:
     return value
 
 
-def method(name: str | None, has_game: bool) -> str:
+def method(name: str | None, has_game: bool, has_actions: bool) -> str:
     if name is None:
-        return "multigail" if has_game else "cloning"
+        name = "dtwi" if not has_actions else "multigail" if has_game else "cloning"
     _require_among("--method", name, METHODS)
+    if not has_actions and name not in NEED_NO_ACTIONS:
+        raise InputError(f"{name} needs actions, and the recordings hold none. Use --method dtwi.")
     if name in STYLE_REWARDS and not has_game:
-        raise InputError(f"{name} learns in the live game. Give --game, or use --method cloning.")
+        other = ", or use --method cloning" if has_actions else ": the recordings hold no actions"
+        raise InputError(f"{name} learns in the live game. Give --game{other}.")
     return name
 
 
-def recipe(given: str | Recipe, cloning: bool | None, method: str) -> Recipe:
+def recipe(given: str | Recipe, cloning: bool | None, method: str, has_actions: bool) -> Recipe:
     if isinstance(given, str):
         _require_among("--recipe", given, RECIPES)
-        given = RECIPES[given]
-    if method not in STYLE_REWARDS and cloning is False:
+        is_watching = method in WATCHING and (not has_actions or cloning is False)
+        given = FROM_FOOTAGE if is_watching else RECIPES[given]
+    if cloning is None:
+        cloning = method not in STYLE_REWARDS or (given.cloning and has_actions)
+    if cloning and not has_actions:
+        raise InputError("The recordings hold no actions to clone. Leave out --cloning.")
+    if not cloning and method not in STYLE_REWARDS:
         raise InputError("With --no-cloning, all learning is in the live game. Give --game.")
-    if cloning is False:
-        return given.from_scratch()
-    return (
-        given.model_copy(update={"cloning": True})
-        if cloning or method not in STYLE_REWARDS
-        else given
-    )
+    if cloning == given.cloning:
+        return given
+    return given.model_copy(update={"cloning": True}) if cloning else given.from_scratch()
 
 
 def network(name: str) -> Network:
@@ -56,14 +59,6 @@ def device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
         raise InputError("--device is cuda, but torch finds no CUDA device. Use --device auto.")
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
-
-
-def require_actions(spec: GameSpec, recordings: str | Path) -> None:
-    if not spec.actions.continuous and not spec.actions.branches:
-        raise InputError(
-            f"The recordings in {recordings} hold no actions, and training needs them. Record "
-            ".demo files in the game."
-        )
 
 
 @contextmanager

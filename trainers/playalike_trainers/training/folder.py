@@ -29,6 +29,10 @@ class RunFolder:
         return self.path / checkpoint.FILE_NAME
 
     @property
+    def encoder(self) -> Path:
+        return self.path / "encoder.safetensors"
+
+    @property
     def curves(self) -> Path:
         return self.path / "curves"
 

@@ -35,12 +35,14 @@ class Material:
     training: list[Episode]
     validation: list[Episode]
     held_out: list[Episode]
+    has_actions: bool
 
     @classmethod
     def read(cls, recordings: Path, seed: int) -> Self:
         whole = without_impossible_actions(split_long(_labelled(recordings)))
         spec = require_consistent(whole)
-        if not spec.own_sensors:
+        has_actions = not spec.actions.is_empty
+        if has_actions and not spec.own_sensors:
             raise InputError(
                 f"The agent in {recordings} has no sensors, so a model would have nothing to go "
                 "by. Add observations to the Agent and record again."
@@ -55,9 +57,12 @@ class Material:
                 )
         kept, held_out = hold_out(whole, HELD_OUT_SHARE, seed)
         training, validation = hold_out(kept, VALIDATION_SHARE, seed)
-        return cls(
-            spec, personas, whole, training, _covering(validation, kept), _covering(held_out, kept)
-        )
+        validation, held_out = _covering(validation, kept), _covering(held_out, kept)
+        return cls(spec, personas, whole, training, validation, held_out, has_actions)
+
+    def standing_in(self, spec: GameSpec, wanderings: list[Episode]) -> Self:
+        """For footage: random play in the game, from which only the sensors' sizes are taken."""
+        return type(self)(spec, self.personas, wanderings, wanderings, wanderings, [], False)
 
     @property
     def learnt(self) -> list[Episode]:
@@ -73,17 +78,19 @@ class Material:
         return Yardstick(self.personas, self.whole, compared)
 
     def metadata(self) -> ModelMetadata:
-        spared = {id(episode) for episode in self.held_out} - {id(e) for e in self.learnt}
-        return ModelMetadata(
+        metadata = ModelMetadata(
             personas=self.personas,
             behaviour=self.spec.behaviour,
             sensors=self.spec.own_sensors,
             actions=self.spec.actions,
             timing=self.spec.timing,
-            judges_completion=any(episode.completed for episode in self.whole),
-            experience=Experience.of(self.whole),
-            learnt_from=tuple(e.fingerprint for e in self.whole if id(e) not in spared),
         )
+        if self.has_actions:
+            spared = {id(episode) for episode in self.held_out} - set(map(id, self.learnt))
+            metadata.judges_completion = any(episode.completed for episode in self.whole)
+            metadata.experience = Experience.of(self.whole)
+            metadata.learnt_from = tuple(e.fingerprint for e in self.whole if id(e) not in spared)
+        return metadata
 
 
 def _labelled(recordings: Path) -> list[Episode]:

@@ -12,11 +12,13 @@ from playalike.reports import charts
 from playalike.reports.likeness import likeness_context
 from playalike.reports.page import write_page
 from playalike_trainers.apprenticeship.priorities import Priorities, margin_plots
+from playalike_trainers.training.run import Run
 from playalike_trainers.training.state import RunState
 
 CURVES = {
     "completion": "Completion",
     "divergence": "Divergence",
+    "alignment": "Alignment",
     "tell_apart": "Tell-apart accuracy",
 }
 
@@ -64,9 +66,25 @@ class TrainingResult(BaseModel):
         return "\n".join([self.summary, *judged, *files, self.unity_advice])
 
 
-def write_report(result: TrainingResult, state: RunState, trial: Trial | None) -> None:
+def finish(run: Run, trial: Trial | None) -> TrainingResult:
+    """Sum a run up, and write its report."""
+    state = run.state
+    result = TrainingResult(
+        model=run.folder.model,
+        report=run.folder.report,
+        method=state.method,
+        personas=run.material.personas,
+        steps=state.steps,
+        kept_steps=state.best_steps,
+        steps_per_second=state.steps / state.live_seconds if state.steps else None,
+        seconds=run.seconds,
+        interrupted=run.clock.stopped,
+        evaluation=trial.evaluation if trial else None,
+        priorities=state.priorities,
+    )
     context = {} if trial is None else likeness_context(trial)
     write_page(result.report, "training.html", result=result, curves=_curves(state), **context)
+    return result
 
 
 def _curves(state: RunState) -> list[Markup]:

@@ -6,66 +6,17 @@ from collections.abc import Mapping
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
-from playalike.errors import InputError
-from playalike.games.matching import require_match
-from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.imitation.samples import Samples, recorded_samples, with_memory
 from playalike_trainers.imitation.style import Part
-from playalike_trainers.networks.blueprint import Blending, Blueprint, Network
 from playalike_trainers.networks.policy import Policy
 from playalike_trainers.training.checkpoint import Checkpoint
 from playalike_trainers.training.clock import Clock
 from playalike_trainers.training.folder import RunFolder
 from playalike_trainers.training.material import Material
-from playalike_trainers.training.state import RunState
+from playalike_trainers.watching.footage import Footage
 
 SECONDS_BETWEEN_CHECKPOINTS = 20
 SAMPLE_ROWS = 64
-
-
-def first_checkpoint(material: Material, recipe: Recipe, network: Network, seed: int) -> Checkpoint:
-    blueprint = Blueprint(
-        sensors=material.spec.own_sensors,
-        actions=material.spec.actions,
-        personas=material.personas,
-        network=network,
-        hidden=256 if network == "paper" else 128,
-        persona_heads=recipe.persona_heads,
-        recalls_actions=recipe.persona_heads,
-        recalls_frames=recipe.persona_heads
-        and recipe.cloning
-        and any(sensor.is_plain_vector for sensor in material.spec.own_sensors),
-        blending=Blending(
-            kind="between" if material.spec.actions.continuous else "turns",
-            decisions_per_round=material.decisions_per_round,
-        ),
-    )
-    state = RunState(
-        seed=seed,
-        recipe=recipe,
-        metadata=material.metadata(),
-        blueprint=blueprint,
-        best_blueprint=blueprint,
-    )
-    return Checkpoint(state, {})
-
-
-def require_resumable(
-    checkpoint: Checkpoint, material: Material, recordings: str, run: str
-) -> None:
-    """Resuming may bring more recordings, but of the same agent and the same personas."""
-    state, remedy = checkpoint.state, "Resume with the run's own recordings, or give another --out."
-    require_match(material.spec, recordings, state.metadata.spec, f"the run in {run}", remedy)
-    if material.personas != state.metadata.personas:
-        raise InputError(
-            f"{recordings} has the personas {', '.join(material.personas)}, and the run in {run} "
-            f"has {', '.join(state.metadata.personas)}. {remedy}"
-        )
-    fresh = material.metadata()
-    learnt_from = tuple(dict.fromkeys(state.metadata.learnt_from + fresh.learnt_from))
-    # New recordings are learnt by cloning, so that stage is due again.
-    state.cloned &= learnt_from == tuple(dict.fromkeys(state.metadata.learnt_from))
-    state.metadata = fresh.model_copy(update={"learnt_from": learnt_from})
 
 
 class Run:
@@ -78,7 +29,9 @@ class Run:
         checkpoint: Checkpoint,
         clock: Clock,
         device: torch.device,
+        footage: Footage | None = None,
     ) -> None:
+        self.footage = footage
         self.folder, self.material, self.checkpoint, self.clock = (
             folder,
             material,
@@ -95,6 +48,8 @@ class Run:
         training = recorded_samples(material.training, state.blueprint)
         sample = training.spread(device)
         self.policy.fit(sample.observations, sample.actions)
+        if not material.has_actions:
+            self.policy.distrust_fit()
         rows = torch.randperm(len(sample))[:SAMPLE_ROWS]
         checkpoint.put("sample", {str(i): part[rows] for i, part in enumerate(sample.observations)})
         self.track(policy=self.policy)

@@ -12,7 +12,7 @@ from playalike.arrays import Floats
 from playalike.evaluation.results import Likeness
 from playalike.evaluation.trial import play_for_measures
 from playalike.evaluation.verdicts import COMPLETION_MARGIN
-from playalike.evaluation.yardstick import Yardstick
+from playalike.evaluation.yardstick import Standard
 from playalike.games.game import Game
 from playalike.recordings.episode import Episode
 from playalike.runtime.model import Model
@@ -29,6 +29,9 @@ def penalty(personas: Sequence[Likeness]) -> float:
 
 
 def _penalty(likeness: Likeness) -> float:
+    if likeness.alignment is not None:
+        shortfalls = likeness.completion, likeness.recognised, min(likeness.alignment, 1)
+        return sum(1 - (share or 0) for share in shortfalls) / 2
     total = 0.0
     if likeness.completion is not None and likeness.recorded_completion is not None:
         shortfall = likeness.recorded_completion - likeness.completion
@@ -43,24 +46,24 @@ class Selector:
     """Each trial takes about `seconds` at most, playing fewer episodes in a slow game."""
 
     def __init__(
-        self, game: Game, checkpoint: Checkpoint, yardstick: Yardstick, seconds: float
+        self, game: Game, checkpoint: Checkpoint, standard: Standard, seconds: float
     ) -> None:
         self._game = game
         self._checkpoint = checkpoint
-        self.yardstick = yardstick
+        self.standard = standard
         self._seconds = seconds
-        self._pure = np.eye(len(yardstick.personas), dtype=np.float32)
+        self._pure = np.eye(len(standard.personas), dtype=np.float32)
 
     def likeness(self, policy: Policy) -> list[Likeness]:
         played = self.play(policy, self._pure, EPISODES)
-        return [self.yardstick.likeness(i, some, WINDOWS) for i, some in enumerate(played)]
+        return [self.standard.likeness(i, some, WINDOWS) for i, some in enumerate(played)]
 
     def play(self, policy: Policy, mixes: Floats, each: int) -> list[list[Episode]]:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "candidate.onnx"
             self._checkpoint.export(path, policy)
             model = Model(path, self._checkpoint.state.steps)
-        return play_for_measures(self._game, model, mixes, each, self.yardstick, self._seconds)
+        return play_for_measures(self._game, model, mixes, each, self.standard, self._seconds)
 
 
 def altered(policy: Policy, **changes: object) -> Policy:

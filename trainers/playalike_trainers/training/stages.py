@@ -1,31 +1,56 @@
-"""The two stages of training: cloning the recordings, then learning in the live game."""
+"""The stages of a run, in order: cloning, live training, the slider, and the last trial."""
 
 import logging
-import math
-import time
 from contextlib import closing
 
-import numpy as np
-
-from playalike.arrays import Floats
+from playalike.evaluation.trial import Trial, run_trial
 from playalike.evaluation.verdicts import COMPLETION_MARGIN
+from playalike.evaluation.yardstick import Yardstick
 from playalike.games.game import Game
-from playalike.progress import Bar, progress
+from playalike.progress import progress
+from playalike.runtime.model import Model
+from playalike_trainers.apprenticeship.methods import adopt_tables
 from playalike_trainers.imitation.cloning import choose_memory, clone
-from playalike_trainers.imitation.collecting import Collector
-from playalike_trainers.imitation.ppo import GoalReward, Ppo
 from playalike_trainers.training.blending import choose_blending
+from playalike_trainers.training.live import LiveTraining, record_score
 from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.run import Run
 from playalike_trainers.training.selection import Selector, altered, penalty
 from playalike_trainers.training.state import Score
 
-LEAST_IMPROVEMENT = 0.005
-FAR_FROM_RIGHT = 0.15
-PURE_EPISODES = 0.7
-FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
-
 logger = logging.getLogger(__name__)
+
+
+def run_stages(run: Run, game: Game | None) -> Trial | None:
+    """Leaves the best model in the run's folder. A trial needs a game, and time to play it."""
+    clock, state, material = run.clock, run.state, run.material
+    is_live = state.method in STYLE_REWARDS
+    if state.recipe.cloning and not state.cloned:
+        if state.method == "tabular":
+            adopt_tables(run)
+        clone_recordings(run, max((0.5 if is_live else 0.8) * clock.limit - clock.elapsed, 1))
+    footage = None if material.has_actions else run.footage
+    if game is not None and not clock.stopped:
+        standard = footage or material.yardstick(material.learnt)
+        selector = Selector(game, run.checkpoint, standard, clock.share(0.05, 2, 60))
+        score = judge_best(run, selector)
+        if state.cloned or state.steps:
+            settle_blending(run, selector, score)
+            run.publish()
+        if is_live:
+            deadline = clock.limit - clock.share(0.2, 0, 30)
+            score = LiveTraining(run, game, selector, score, deadline).train()
+            if not clock.stopped:
+                settle_blending(run, selector, score)
+    run.publish()
+    if game is None or clock.stopped:
+        return None
+    model, seconds = Model(run.folder.model, state.seed), clock.share(0.1, 3, 120)
+    if footage is not None:
+        return footage.trial(game, model, seconds)
+    unseen = set(map(id, material.held_out)).isdisjoint(map(id, material.learnt))
+    yardstick = material.yardstick(material.held_out)
+    return run_trial(game, model, yardstick, recordings_unseen=unseen, seconds=seconds)
 
 
 def clone_recordings(run: Run, seconds: float) -> None:
@@ -50,98 +75,6 @@ def clone_recordings(run: Run, seconds: float) -> None:
         choose_memory(run.policy, run.validation)
     run.keep_as_best()
     run.publish()
-
-
-class LiveTraining:
-    """PPO, until evaluations stop improving or `deadline` on the clock."""
-
-    def __init__(
-        self, run: Run, game: Game, selector: Selector, best: Score, deadline: float
-    ) -> None:
-        self._run, self._game, self._selector, self._deadline = run, game, selector, deadline
-        self._random = np.random.default_rng(run.state.seed + run.state.steps)
-        self._stale = 0
-        self._best = best
-
-    def train(self, method: str) -> Score:
-        """Gives the score of the best policy."""
-        run, recipe = self._run, self._run.state.recipe
-        style = STYLE_REWARDS[method](run, self._game)
-        goal = GoalReward.of(run.material.whole, recipe.goal_discount)
-        ppo = Ppo(run.policy, style, goal, run.training, recipe)
-        run.track(**ppo.parts())
-        collector = Collector(
-            self._game, run.policy, self._draw_mix, self._selector.yardstick.longest
-        )
-        with progress("Training", 1) as bar:
-            while self._stale < recipe.patience and not self._must_end():
-                steps = run.state.steps
-                # Large steps would shake a policy that is nearly right out of its likeness.
-                ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.1, 1)))
-                self._play_round(ppo, collector, bar)
-                if run.state.steps > steps and not run.clock.stopped:
-                    self._evaluate()
-                    collector.restart()
-        return self._best
-
-    def _must_end(self) -> bool:
-        clock, state = self._run.clock, self._run.state
-        played_out = state.steps >= (state.recipe.most_steps or math.inf)
-        return clock.stopped or clock.elapsed > self._deadline or played_out
-
-    def _play_round(self, ppo: Ppo, collector: Collector, bar: Bar) -> None:
-        run, state, recipe = self._run, self._run.state, self._run.state.recipe
-        round_started = run.clock.elapsed
-        for number in range(1, recipe.batches_per_evaluation + 1):
-            started = time.perf_counter()
-            batch = collector.collect(recipe.batch, self._must_end)
-            if batch is None:
-                return
-            notes = ppo.update(batch)
-            seconds = time.perf_counter() - started
-            state.steps += batch.decisions
-            state.live_seconds += seconds
-            rate = batch.decisions / seconds
-            run.log("live", {**notes, "steps_per_second": rate}, state.steps)
-            if run.save_is_due:
-                run.save()
-            # The estimate supposes that no further evaluation improves.
-            batches_left = (recipe.patience - self._stale) * recipe.batches_per_evaluation - number
-            now = run.clock.elapsed
-            left = min(batches_left * (now - round_started) / number, max(self._deadline - now, 0))
-            bar.update(now / (now + left), f"{state.steps:,} decisions, {rate:,.0f} a second", left)
-
-    def _evaluate(self) -> None:
-        run = self._run
-        score = record_score(run, self._selector)
-        if score.penalty < self._best.penalty - LEAST_IMPROVEMENT:
-            self._best, self._stale = score, 0
-            run.keep_as_best()
-            run.publish()
-        else:
-            self._stale += 1
-            run.save()
-
-    def _draw_mix(self) -> Floats:
-        personas = len(self._run.material.personas)
-        if self._random.random() < PURE_EPISODES:
-            return np.asarray(np.arange(personas) == self._random.integers(personas), float)
-        return self._random.choice(FRACTIONS, personas)
-
-
-def record_score(run: Run, selector: Selector) -> Score:
-    personas = selector.likeness(run.candidate())
-    score = Score(
-        steps=run.state.steps, seconds=run.seconds, penalty=penalty(personas), personas=personas
-    )
-    run.state.scores.append(score)
-    run.log("evaluation", {"penalty": score.penalty}, score.steps)
-    for likeness in personas:
-        figures = likeness.model_dump(
-            include={"completion", "duration", "divergence", "tell_apart"}
-        )
-        run.log(f"evaluation/{likeness.persona}", figures, score.steps)
-    return score
 
 
 def judge_best(run: Run, selector: Selector) -> Score:
@@ -177,7 +110,9 @@ def judge_best(run: Run, selector: Selector) -> Score:
 
 def settle_blending(run: Run, selector: Selector, score: Score) -> None:
     """Choose how the best policy blends, given how it plays each persona alone."""
+    if not isinstance(selector.standard, Yardstick):
+        return
     best = run.checkpoint.best_policy()
-    blending = choose_blending(selector, best, score.personas)
+    blending = choose_blending(selector, selector.standard, best, score.personas)
     run.state.best_blueprint = best.blueprint.model_copy(update={"blending": blending})
     run.policy.blueprint = run.policy.blueprint.model_copy(update={"blending": blending})

@@ -29,6 +29,7 @@ class RunState(BaseModel):
 
     format: Literal[1] = 1
     seed: int
+    method: str
     recipe: Recipe
     metadata: ModelMetadata
     blueprint: Blueprint

@@ -1,0 +1,119 @@
+"""Learning in the live game: rounds of PPO, each followed by an evaluation."""
+
+import math
+import time
+from functools import partial
+
+import numpy as np
+
+from playalike.arrays import Floats
+from playalike.games.game import Game
+from playalike.progress import Bar, progress
+from playalike_trainers.imitation.collecting import Collector
+from playalike_trainers.imitation.ppo import GoalReward, Ppo
+from playalike_trainers.training.methods import STYLE_REWARDS
+from playalike_trainers.training.run import Run
+from playalike_trainers.training.selection import Selector, penalty
+from playalike_trainers.training.state import Score
+
+LEAST_IMPROVEMENT = 0.005
+FAR_FROM_RIGHT = 0.15
+PURE_EPISODES = 0.7
+FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
+
+
+class LiveTraining:
+    """PPO, until evaluations stop improving or `deadline` on the clock."""
+
+    def __init__(
+        self, run: Run, game: Game, selector: Selector, best: Score, deadline: float
+    ) -> None:
+        self._run, self._game, self._selector, self._deadline = run, game, selector, deadline
+        self._random = np.random.default_rng(run.state.seed + run.state.steps)
+        self._stale = 0
+        self._best = best
+
+    def train(self) -> Score:
+        """Gives the score of the best policy."""
+        run, recipe = self._run, self._run.state.recipe
+        style = STYLE_REWARDS[run.state.method](run, self._game)
+        goal = GoalReward.of(
+            run.material.whole, recipe.goal_discount, least=float(not run.material.has_actions)
+        )
+        ppo = Ppo(run.policy, style, goal, run.training, recipe)
+        run.track(**ppo.parts())
+        collector = Collector(
+            self._game,
+            run.policy,
+            partial(self._draw_mix, style.pure_only),
+            self._selector.standard.longest,
+        )
+        with progress("Training", 1) as bar:
+            while self._stale < recipe.patience and not self._must_end():
+                steps = run.state.steps
+                # Large steps would shake a policy that is nearly right out of its likeness.
+                ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.1, 1)))
+                self._play_round(ppo, collector, bar)
+                if run.state.steps > steps and not run.clock.stopped:
+                    self._evaluate()
+                    collector.restart()
+        return self._best
+
+    def _must_end(self) -> bool:
+        clock, state = self._run.clock, self._run.state
+        played_out = state.steps >= (state.recipe.most_steps or math.inf)
+        return clock.stopped or clock.elapsed > self._deadline or played_out
+
+    def _play_round(self, ppo: Ppo, collector: Collector, bar: Bar) -> None:
+        run, state, recipe = self._run, self._run.state, self._run.state.recipe
+        round_started = run.clock.elapsed
+        for number in range(1, recipe.batches_per_evaluation + 1):
+            started = time.perf_counter()
+            batch = collector.collect(recipe.batch, self._must_end)
+            if batch is None:
+                return
+            notes = ppo.update(batch)
+            seconds = time.perf_counter() - started
+            state.steps += batch.decisions
+            state.live_seconds += seconds
+            rate = batch.decisions / seconds
+            run.log("live", {**notes, "steps_per_second": rate}, state.steps)
+            if run.save_is_due:
+                run.save()
+            # The estimate supposes that no further evaluation improves.
+            batches_left = (recipe.patience - self._stale) * recipe.batches_per_evaluation - number
+            now = run.clock.elapsed
+            left = min(batches_left * (now - round_started) / number, max(self._deadline - now, 0))
+            bar.update(now / (now + left), f"{state.steps:,} decisions, {rate:,.0f} a second", left)
+
+    def _evaluate(self) -> None:
+        run = self._run
+        score = record_score(run, self._selector)
+        if score.penalty < self._best.penalty - LEAST_IMPROVEMENT:
+            self._best, self._stale = score, 0
+            run.keep_as_best()
+            run.publish()
+        else:
+            self._stale += 1
+            run.save()
+
+    def _draw_mix(self, pure_only: bool) -> Floats:
+        personas = len(self._run.material.personas)
+        if pure_only or self._random.random() < PURE_EPISODES:
+            return np.asarray(np.arange(personas) == self._random.integers(personas), float)
+        return self._random.choice(FRACTIONS, personas)
+
+
+def record_score(run: Run, selector: Selector) -> Score:
+    personas = selector.likeness(run.candidate())
+    score = Score(
+        steps=run.state.steps, seconds=run.seconds, penalty=penalty(personas), personas=personas
+    )
+    run.state.scores.append(score)
+    run.log("evaluation", {"penalty": score.penalty}, score.steps)
+    for likeness in personas:
+        figures = likeness.model_dump(
+            include={"completion", "duration", "divergence", "tell_apart", "alignment"}
+        )
+        run.log(f"evaluation/{likeness.persona}", figures, score.steps)
+    return score

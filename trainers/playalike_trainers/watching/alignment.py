@@ -1,0 +1,109 @@
+"""How much of a recording a bot has matched, in order. The formula is our own design.
+
+It is time warping in which only a step that moves both series on is paid, by how alike the two
+moments are. Each recorded moment thus pays once: the score lies in 0 to 1, never falls, and a
+loop finds its moments already spent. Waiting and skipping are free, so a detour that a changed
+level forces on the bot does not cancel what comes after it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from playalike.arrays import Bools, Floats, Ints
+from playalike.measures.dtw import Alignment
+from playalike.runtime.seats import grown
+
+TRAIL = 0.6
+"""A moment is a view and its offset from a trailing average, which tells how it is moving."""
+
+MOTION_SHARE = 0.5
+STILL, MOVING = 0.02, 0.25
+"""As shares of the recordings' median step: a bot is idle below one, a recording not above it."""
+
+
+@dataclass(frozen=True)
+class Scales:
+    """`reach` is the squared distance at which two moments are 1/e alike."""
+
+    motion: float
+    step: float
+    reach: float
+
+    @classmethod
+    def of(cls, series: Sequence[Floats]) -> "Scales":
+        offsets = np.vstack([_offsets(views) for views in series])
+        motion = float(np.sqrt(MOTION_SHARE / max(np.square(offsets).sum(axis=1).mean(), 1e-9)))
+        step = float(np.median(np.concatenate([_steps(views) for views in series])))
+        moments = [np.hstack([views, motion * _offsets(views)]) for views in series]
+        # Midway, by ratio, between a moment's twin in another recording and any moment at all.
+        halves = [np.vstack(moments[first::2] or moments) for first in (0, 1)]
+        costs = cdist(*(half[:: -(-len(half) // 1500)] for half in halves), "sqeuclidean")
+        far = max(float(np.median(costs)), 1e-6)
+        return cls(motion, step, float(np.sqrt(max(np.median(costs.min(axis=1)), far / 100) * far)))
+
+
+def _offsets(views: Floats) -> Floats:
+    trail, offsets = views[0], np.empty_like(views)
+    for time, view in enumerate(views):
+        offsets[time], trail = _trailed(view, trail)
+    return offsets
+
+
+def _trailed(views: Floats, trails: Floats) -> tuple[Floats, Floats]:
+    offsets = views - trails
+    return offsets, views - TRAIL * offsets
+
+
+def _steps(views: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(np.diff(views, axis=0, prepend=views[:1]), axis=1))
+
+
+class Matcher:
+    """Follows many agents, each in a slot, against one persona's recordings."""
+
+    def __init__(self, references: Sequence[Floats], scales: Scales) -> None:
+        self._scales = scales
+        moments = [np.hstack([views, scales.motion * _offsets(views)]) for views in references]
+        self._alignment = Alignment(moments, 0)
+        self.lengths = self._alignment.lengths
+        self._resting = np.zeros((self.lengths.max(), len(references)), np.float32)
+        for lane, views in enumerate(references):
+            self._resting[: len(views), lane] = _steps(views) <= MOVING * scales.step
+        self._matched = np.zeros((0, self.lengths.max() + 1, len(references)), np.float32)
+        self._views = np.zeros((0, references[0].shape[1]), np.float32)
+        self._trails = self._views.copy()
+
+    def advance(self, slots: Ints, views: Floats, starting: Bools) -> tuple[Floats, Floats]:
+        """Each agent's score, and how alike its view is to the nearest recorded moment."""
+        self._matched, self._views, self._trails = (
+            grown(array, int(slots.max()) + 1)
+            for array in (self._matched, self._views, self._trails)
+        )
+        self._matched[slots[starting]] = 0
+        self._views[slots[starting]] = self._trails[slots[starting]] = views[starting]
+        idle = np.linalg.norm(views - self._views[slots], axis=1) <= STILL * self._scales.step
+        offsets, self._trails[slots] = _trailed(views, self._trails[slots])
+        self._views[slots] = views
+
+        costs = self._alignment.costs(np.hstack([views, self._scales.motion * offsets]))
+        alike = np.exp(
+            np.multiply(costs, np.float32(-1 / self._scales.reach), out=costs), out=costs
+        )
+        nearest = alike.max(axis=(1, 2))
+        alike[idle] *= self._resting
+        matched = self._matched[slots]
+        matched[:, 1:] = np.maximum(matched[:, 1:], matched[:, :-1] + alike)
+        self._matched[slots] = matched = np.maximum.accumulate(matched, axis=1)
+        return (matched[:, -1] / self.lengths).max(axis=1), nearest
+
+    def scores(self, series: Sequence[Floats]) -> Floats:
+        """The final score of each whole episode. This uses the slots afresh."""
+        lengths, scores = np.array([len(views) for views in series]), np.zeros(len(series))
+        for time in range(lengths.max()):
+            slots = np.flatnonzero(lengths > time)
+            views = np.stack([series[slot][time] for slot in slots])
+            scores[slots], _ = self.advance(slots, views, np.full(len(slots), time == 0))
+        return scores

@@ -1,0 +1,74 @@
+"""Dynamic Time Warping Imitation (Ferguson, 2023), and its trivial rival, the nearest frame.
+
+The thesis gives the parts: a similarity reward with a known maximum, exploration that falls as
+the return nears it, and a replay buffer. The formulas are our own.
+"""
+
+import numpy as np
+import torch
+
+from playalike.arrays import Floats
+from playalike_trainers.imitation.collecting import Batch
+from playalike_trainers.imitation.style import Assessment, StyleReward
+from playalike_trainers.watching.footage import Footage
+from playalike_trainers.watching.replay import Replay
+
+LEAST_EXPLORATION = 0.1
+COMPLETION_MERIT = 0.15
+
+
+class NearestFrame(StyleReward):
+    """Pays at each decision for being like any recorded moment of the persona."""
+
+    pure_only = True
+
+    def __init__(self, footage: Footage) -> None:
+        self._matchers = [footage.matcher(persona) for persona in range(len(footage.personas))]
+
+    def assess(self, batch: Batch) -> Assessment:
+        _, nearest = self._follow(batch)
+        return Assessment(torch.from_numpy(nearest[batch.following]), {"nearest": nearest.mean()})
+
+    def _follow(self, batch: Batch) -> tuple[Floats, Floats]:
+        personas = batch.samples.personas.numpy()
+        scores, nearest = np.zeros((2, len(personas)), np.float32)
+        for tick in batch.ticks:
+            for persona in np.unique(personas[tick]).tolist():
+                rows = tick.start + np.flatnonzero(personas[tick] == persona)
+                scores[rows], nearest[rows] = self._matchers[persona].advance(
+                    batch.seats[rows], batch.views[rows], batch.starting[rows]
+                )
+        return scores, nearest
+
+
+class Dtwi(NearestFrame):
+    """Pays the rise in the alignment score: about 1 for a decision that keeps to a recording.
+
+    The critic is told the score so far. The policy never is, since Unity has no recordings.
+    """
+
+    hint_width = 2
+
+    def __init__(self, footage: Footage) -> None:
+        super().__init__(footage)
+        self._ceilings = footage.ceilings
+        self._lengths = np.array([matcher.lengths.mean() for matcher in self._matchers])
+        self._replay = Replay(len(self._ceilings))
+        self._returns = np.zeros(len(self._ceilings))
+
+    def assess(self, batch: Batch) -> Assessment:
+        personas = batch.samples.personas.numpy()
+        scores, nearest = self._follow(batch)
+        scores = scores / self._ceilings[personas]
+        self._replay.add(batch, scores + COMPLETION_MERIT * batch.completions)
+        for persona, score in zip(personas[batch.last], scores[batch.last], strict=True):
+            self._returns[persona] += 0.05 * (score - self._returns[persona])
+        exploration = np.clip(1 - self._returns, LEAST_EXPLORATION, 1)
+        rewards = (scores[batch.following] - scores) * self._lengths[personas]
+        return Assessment(
+            torch.from_numpy(rewards).float(),
+            notes={"alignment": float(self._returns.mean())},
+            hints=torch.from_numpy(np.column_stack([scores, nearest])).float(),
+            exploration=torch.from_numpy(exploration[personas]).float(),
+            examples=self._replay.examples(),
+        )

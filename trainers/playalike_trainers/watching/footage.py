@@ -1,0 +1,109 @@
+"""Recordings as series of views, and how a bot measures up to them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from playalike.arrays import Floats
+from playalike.evaluation.results import Evaluation, Likeness
+from playalike.evaluation.trial import EPISODES, Trial, play_for_measures
+from playalike.evaluation.verdicts import verdict
+from playalike.evaluation.yardstick import PATIENCE
+from playalike.games.game import Game
+from playalike.games.spec import GameSpec
+from playalike.measures.completion import completion
+from playalike.recordings.episode import Episode
+from playalike.runtime.model import Model
+from playalike_trainers.watching.alignment import Matcher, Scales
+from playalike_trainers.watching.viewpoints import Viewpoint
+
+REFERENCES = 8
+MOST_EPISODES = 40
+LONGEST_REFERENCE = 600
+
+
+class Footage:
+    """`series` has the views of each persona's `sources` at the game's pace of decisions.
+
+    `ceilings` has the score that a persona's other recordings reach against its references: all
+    that a bot can be expected to reach.
+    """
+
+    def __init__(
+        self,
+        personas: Sequence[str],
+        recordings: Sequence[Episode],
+        viewpoint: Viewpoint,
+        game: GameSpec,
+    ) -> None:
+        self.personas = tuple(personas)
+        self.recordings = [[e for e in recordings if e.persona == name] for name in personas]
+        self.sources = [some[:: -(-len(some) // MOST_EPISODES)] for some in self.recordings]
+        self.series = [[_series(e, viewpoint, game) for e in some] for some in self.sources]
+        everyone = [views for some in self.series for views in some]
+        self.longest = PATIENCE * max(map(len, everyone))
+        self._scales = Scales.of(everyone)
+        self._references = [_typical(some) for some in self.series]
+        self.ceilings = np.array([self._ceiling(persona) for persona in range(len(personas))])
+
+    def matcher(self, persona: int) -> Matcher:
+        return Matcher(self._references[persona], self._scales)
+
+    def likeness(self, persona: int, played: Sequence[Episode], most_windows: int = 0) -> Likeness:
+        """For episodes of a `ViewedGame`, whose last sensor is the view."""
+        series = [episode.observations[-1] for episode in played]
+        scores = np.array(
+            [self.matcher(other).scores(series) for other in range(len(self.personas))]
+        )
+        scores /= self.ceilings[:, None]
+        recorded = self.series[persona]
+        return Likeness(
+            persona=self.personas[persona],
+            episodes=len(played),
+            decisions=sum(map(len, played)),
+            recorded_minutes=sum(episode.seconds for episode in self.recordings[persona]) / 60,
+            compared_decisions=sum(map(len, self._references[persona])),
+            completion=completion(played) or None,
+            duration=float(np.median(list(map(len, series))) / np.median(list(map(len, recorded)))),
+            alignment=float(scores[persona].mean()),
+            recognised=float(np.mean(scores.argmax(axis=0) == persona)),
+        )
+
+    def trial(self, game: Game, model: Model, seconds: float) -> Trial:
+        """The last word on a model, for the report."""
+        mixes = np.eye(len(self.personas), dtype=np.float32)
+        played = play_for_measures(game, model, mixes, EPISODES, self, seconds)
+        personas = [self.likeness(index, some) for index, some in enumerate(played)]
+        verdicts = [verdict(likeness, None) for likeness in personas]
+        evaluation = Evaluation(
+            personas=personas, slider=None, verdicts=verdicts, recordings_unseen=False
+        )
+        return Trial(evaluation, [[] for _ in played], played)
+
+    def _ceiling(self, persona: int) -> float:
+        references = self._references[persona]
+        others = [
+            views for views in self.series[persona] if all(views is not r for r in references)
+        ]
+        if not others and len(references) > 1:
+            references, others = references[1::2], references[::2]
+        return max(
+            float(np.median(Matcher(references, self._scales).scores(others or references))), 1e-3
+        )
+
+
+def _series(episode: Episode, viewpoint: Viewpoint, game: GameSpec) -> Floats:
+    views = viewpoint.view(episode.spec, episode.observations)
+    if episode.spec.timing is not None:
+        times = np.arange(
+            0, len(views) - 0.5, game.seconds_per_decision / episode.spec.seconds_per_decision
+        )
+        views = views[np.rint(times).astype(int)]
+    return views[:LONGEST_REFERENCE]
+
+
+def _typical(series: Sequence[Floats]) -> list[Floats]:
+    """Evenly spread over lengths, leaving out the shortest and longest: those are often mishaps."""
+    ordered = sorted(series, key=len)
+    places = np.linspace(0.15, 0.85, REFERENCES) * len(ordered)
+    return [ordered[place] for place in np.unique(places.astype(int))]
