@@ -12,7 +12,7 @@ from benchmarks.tables import measured, write_table
 from playalike.games.python_game import Launch
 from playalike_examples.navigation import NavigationGame
 
-LEVELS = range(100, 120)
+LEVELS = range(200, 220)
 WITHIN_CELLS = 2
 KINDS = {
     "hole": "out_of_world",
@@ -30,13 +30,14 @@ TRIALS: dict[str, dict[str, Any]] = {
     "freeze": {"episodes": 15, "timeout": 3},
     "blocked": {"served": False, "agents": 200},
 }
+LONG_TRIAL = {"served": False, "agents": 250, "mixes": "jump", "episodes": 1000}
 
 
-def trial(model: Path, level: int, defects: str) -> dict[str, Any]:
+def trial(model: Path, level: int, defects: str, options: dict[str, Any]) -> dict[str, Any]:
     game = f"example:navigation?level={level}"
     sites = NavigationGame(Launch(options={"level": str(level), "defect": defects}))
     with tempfile.TemporaryDirectory() as folder:
-        play = partial(playalike.playtest, model, out=folder, **TRIALS[defects])
+        play = partial(playalike.playtest, model, out=folder, **options)
         clean = play(game=game, seed=1).findings if defects == "blocked" else None
         baseline = None if clean is None else folder
         findings = play(game=f"{game}&defect={defects}", baseline=baseline).findings
@@ -58,26 +59,30 @@ def is_found(errors: list[float | None]) -> bool:
     return len(errors) == 1 and errors[0] is not None and errors[0] <= WITHIN_CELLS
 
 
+def row(label: str, levels: list[list[float | None]]) -> list[str]:
+    found = [errors[0] for errors in levels if is_found(errors)]
+    return [label, f"{len(found)} of {len(levels)}", f"{max(found, default=math.nan):.1f}"]
+
+
 def main() -> None:
     model, key = navigation_model()
-    trials = [
-        measured("playtest_defects", f"{key}-{level}-{names}", partial(trial, model, level, names))
-        for names in sorted(TRIALS, key=lambda names: "served" not in TRIALS[names])
-        for level in LEVELS
-    ]
+
+    def trials_of(defects: str, options: dict[str, Any], name: str) -> list[dict[str, Any]]:
+        play = partial(trial, model, defects=defects, options=options)
+        return [measured("playtest_defects", f"{key}-{n}-{name}", partial(play, n)) for n in LEVELS]
+
+    trials = [t for names, options in TRIALS.items() for t in trials_of(names, options, names)]
+    longer = trials_of("blocked", LONG_TRIAL, "blocked-long")
     errors = {name: [t["errors"][name] for t in trials if name in t["errors"]] for name in KINDS}
-    errors["all"] = [level for levels in errors.values() for level in levels]
-    rows = []
-    for name, levels in errors.items():
-        found = [level[0] for level in levels if is_found(level)]
-        worst = f"{max(found):.1f}" if found else "–"
-        rows.append([name, f"{len(found)} of {len(levels)}", worst])
-    rows.append(
-        ["findings of other kinds on these levels", str(sum(t["others"] for t in trials)), ""]
-    )
-    rows.append(
-        [f"findings on {len(LEVELS)} clean levels", str(sum(t["clean"] for t in trials)), ""]
-    )
+    rows = [row(name, levels) for name, levels in errors.items()]
+    rows += [
+        row("**All of these**", [level for levels in errors.values() for level in levels]),
+        row(
+            "blocked, with 1,000 episodes of `jump` alone", [t["errors"]["blocked"] for t in longer]
+        ),
+        ["Findings of other kinds", str(sum(t["others"] for t in trials + longer)), ""],
+        ["Findings on the clean levels", str(sum(t["clean"] for t in trials + longer)), ""],
+    ]
     header = ["Defect", f"Found once, within {WITHIN_CELLS} cells", "Furthest off, in cells"]
     write_table("playtest.md", "defects", header, rows)
 

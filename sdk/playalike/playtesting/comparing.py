@@ -64,26 +64,20 @@ class Comparison:
     def _places(self) -> Iterator[Change]:
         if self.near is not None and all(any(e.path for e in s) for s in (self.before, self.after)):
             visits = Visits(self.before, self.after, self.near)
-            yield from self._delays(visits, self.near)
+            yield from self._delays(visits)
             yield self._area(visits)
 
-    def _delays(self, visits: Visits, near: float) -> Iterator[Change]:
+    def _delays(self, visits: Visits) -> Iterator[Change]:
         """Each place at which more episodes linger; or else the one that comes closest to it."""
         tally = visits.lingered()
-        chances, risk = self._test_rises("delay", tally, self._counts)
-        for found in range(MOST_DELAYS):
-            cell = int(chances.argmin())
+        cells = visits.peaks(tally.sum(axis=0))
+        chances, risk = self._test_rises("delay", tally[:, cells], self._counts)
+        for rank, cell in enumerate(cells[np.argsort(chances)[:MOST_DELAYS]]):
             change = self._share_change("delay", tally[0, cell], tally[1, cell], risk)
-            if not change.worse or np.isinf(chances[cell]):
-                if not found:
-                    yield _at(
-                        change.model_copy(update={"significant": False}), visits.centres[cell]
-                    )
-                return
-            yield _at(change, visits.hub(cell))
-            chances[np.linalg.norm(visits.centres - visits.centres[cell], axis=1) < 4 * near] = (
-                np.inf
-            )
+            if change.worse:
+                yield _at(change, visits.hub(cell))
+            elif rank == 0:
+                yield _at(change, visits.centres[cell])
 
     def _area(self, visits: Visits) -> Change:
         """The place that has lost the most episodes, of those that have lost half of theirs."""

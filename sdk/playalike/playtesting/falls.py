@@ -8,7 +8,7 @@ import numpy as np
 from playalike.measures.space import descent_starts
 from playalike.playtesting.cases import Case
 from playalike.playtesting.play import Moment, Trace
-from playalike.playtesting.world import SAMPLE, World
+from playalike.playtesting.world import World
 
 FELL = (
     "The player fell below the lowest ground, and the game let it fall on. The position is where "
@@ -68,7 +68,7 @@ def _pace_of_a_fall(world: World) -> float:
     """A 2D game may be seen from above; then only what is faster than walking is a fall."""
     if 1 not in world.axes:
         return 0.0
-    paths = [trace.places[:, world.axes[0]] for trace in world.traces[:SAMPLE]]
+    paths = [trace.places[:, world.axes[0]] for trace in world.sample]
     steps = np.abs(np.concatenate([np.diff(path[np.isfinite(path)]) for path in paths]))
     return 1.5 * float(np.quantile(steps[steps > 0], 0.95)) if steps.any() else 0.0
 

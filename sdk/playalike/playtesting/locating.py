@@ -51,6 +51,21 @@ class Visits:
         usual = np.maximum(usual, np.median(times.data))
         return self._tally(times, times.data > 2 * np.repeat(usual, np.diff(times.indptr)))
 
+    def peaks(self, totals: Ints) -> Ints:
+        """Cells that are well apart, each with the highest total around it.
+
+        Neighbours share their surroundings, so testing them all would spend the risk many times
+        on the same episodes.
+        """
+        tree, free, peaks = KDTree(self.centres), totals > 0, []
+        for cell in np.argsort(-totals, kind="stable"):
+            if free[cell] or not peaks:
+                peaks.append(cell)
+                free[tree.query_ball_point(self.centres[cell], 2 * SURROUNDINGS * self._size)] = (
+                    False
+                )
+        return np.array(peaks)
+
     def hub(self, cell: int) -> Floats:
         """The spot around a cell at which the later build has gained the most time."""
         around = np.linalg.norm(self.points - self.centres[cell], axis=1) <= 2 * self._size

@@ -17,7 +17,7 @@ RECORD_HERE = "Record some play here and train again."
 
 def find_notes(world: World, explained: Collection[Trace]) -> Iterator[Case]:
     """`explained` holds the episodes whose trouble a finding accounts for."""
-    traces = [trace for trace in world.traces if trace not in explained]
+    traces = [trace for trace in world.traces if trace.counted and trace not in explained]
     stalls = [Moment(trace, stall.start) for trace in traces for stall in trace.stalls[:1]]
     for place in _busiest(world, stalls):
         detail = f"It stalls, though nothing shows that the game holds it. {RECORD_HERE}"

@@ -4,6 +4,7 @@ Both look alike: an agent that stays in one place. So once it has stayed longer 
 ever waits, every control is tried in its stead. A lost bot gets away, and a held one does not.
 """
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -108,17 +109,23 @@ class Nudger:
             self._stalls[agent].append(Stall(self._nudges.pop(agent)[0], row))
 
     def _controls(self) -> Iterator[Actions]:
-        """Each choice of each branch in a shuffled order, held for long enough to get away."""
+        """Each choice of each branch in a shuffled order, held for long enough to get away.
+
+        After the first round the time varies: a door in the middle of a wall takes a short step
+        to find, and a car takes long to reverse.
+        """
         spec = self._spec.actions
         decks: list[list[int]] = [[] for _ in spec.branches]
-        while True:
+        for count in itertools.count():
+            first_round = count * HOLD_SECONDS < trial_seconds(self._spec)
+            seconds = HOLD_SECONDS * (1 if first_round else 2 ** self._rng.uniform(-3.5, 1.5))
             for deck, size in zip(decks, spec.branches, strict=True):
                 deck += [] if deck else self._rng.permutation(size).tolist()
             held = Actions(
                 self._rng.choice([-1.0, 0.0, 1.0], (1, spec.continuous), p=[0.4, 0.2, 0.4]),
                 np.array([[deck.pop() for deck in decks]], np.int32),
             )
-            yield from [held] * max(round(HOLD_SECONDS / self._spec.seconds_per_decision), 1)
+            yield from [held] * max(round(seconds / self._spec.seconds_per_decision), 1)
 
     def _watch_opening(self, ids: Ints, places: Floats) -> None:
         for agent, place in zip(ids.tolist(), places, strict=True):

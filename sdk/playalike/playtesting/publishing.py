@@ -75,6 +75,11 @@ def _verdict(
         return "inconclusive", "No episode finished, so nothing was tested."
     if idle := [mix.mix for mix in analysis.mixes if not mix.episodes]:
         return "inconclusive", f"No episode of {idle[0]} finished, so it was not tested."
+    if all(mix.completion == 0 for mix in analysis.mixes):
+        return "inconclusive", (
+            f"No problem {played}, but none was completed: either the goal cannot be reached, or "
+            "the bot is lost. If the level has changed, record some play in it and train again."
+        )
     return "passed", f"No problem {played}."
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from playalike.measures.space import separation
 from playalike.playtesting.cases import Case
@@ -29,25 +30,52 @@ def find_traps(world: World) -> Iterator[Case]:
                 freed[Moment(trace, stall.start)] = stall
             elif not trace.completed:
                 held[Moment(trace, trace.last_row)] = stall
+    if not held:
+        return
     escapes = world.folded(list(freed)).reshape(-1, 3)
     escape_rows = np.array([stall.stop - stall.start for stall in freed.values()], int)
+    open_ground = _ground_that_was_left(world)
     for group in world.group(list(held)):
         middle = np.median(world.folded(group), axis=0)
         nearby = (separation(escapes, middle) <= world.near) | (not world.has_probe)
         longest_escape = int(escape_rows[nearby].max(initial=0))
-        if sum(_proof(world, m.trace, held[m], longest_escape) for m in group) >= 1:
+        proof = sum(
+            _rounds(world, held[moment], longest_escape)
+            * _weight(world, moment.trace, held[moment], open_ground)
+            for moment in group
+        )
+        if proof >= 1:
             detail = LOGGED if group[0].trace.run.tape is None else NUDGED
             yield Case("stuck", "The player is held and cannot move on", detail, group)
 
 
-def _proof(world: World, trace: Trace, stall: Stall, longest_escape: int) -> float:
-    """Rounds of trying every control, beyond the time in which others got away from here.
-
-    Where the player has room to move, or no probe shows it, chance may have missed a narrow way
-    out, so a round counts for less.
-    """
+def _rounds(world: World, stall: Stall, longest_escape: int) -> float:
+    """Rounds of trying every control, beyond the time in which others got away from here."""
     seconds = (stall.stop - stall.start - longest_escape) * world.seconds_per_decision
     rounds = seconds / trial_seconds(world.spec)
-    places = trace.places[stall.start :]
-    pinned = world.has_probe and separation(places, places[0]).max() <= world.near / 4
-    return 0.0 if rounds < 0.5 else rounds if pinned else rounds / 3
+    return rounds if rounds >= 0.5 else 0.0
+
+
+def _weight(world: World, trace: Trace, stall: Stall, open_ground: KDTree) -> float:
+    """Where the player has room to move, or no probe shows it, chance may have missed a narrow way
+    out. A round then counts for less, and for nothing if others have walked out of that room.
+    """
+    if not world.has_probe:
+        return 1 / 3
+    places = np.nan_to_num(trace.places[stall.start :] - world.offset(trace))
+    if separation(places, places[0]).max() <= world.near / 4:
+        return 1.0
+    trodden = open_ground.query(places)[0] <= world.near / 4
+    return 0.0 if trodden.mean() > 0.5 else 1 / 3
+
+
+def _ground_that_was_left(world: World) -> KDTree:
+    """Points from which an episode went on to its goal, or to somewhere else."""
+    points = [np.zeros((0, 3))]
+    for trace in world.sample:
+        places = trace.places[world.holds(trace.places)] - world.offset(trace)
+        if len(places):
+            points.append(
+                places[trace.completed | (separation(places, places[-1]) > 2 * world.near)]
+            )
+    return KDTree(np.concatenate(points))

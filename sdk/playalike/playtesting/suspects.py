@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from playalike.arrays import Floats
 from playalike.playtesting.play import Moment
-from playalike.playtesting.world import SAMPLE, World
+from playalike.playtesting.world import World
 
 MOST_FAULTS = 40
 ODDS_AGAINST_CHANCE = 20
@@ -23,8 +23,7 @@ def convict(world: World, lineups: Sequence[Sequence[Moment]]) -> list[dict[int,
     open_faults = {index: lineup for index, lineup in enumerate(lineups[:MOST_FAULTS]) if lineup}
     if not world.has_probe or len(open_faults) < 2:
         return []
-    sample = world.traces[:: 1 + len(world.traces) // SAMPLE]
-    everywhere = np.concatenate([trace.places - world.offset(trace) for trace in sample])
+    everywhere = np.concatenate([trace.places - world.offset(trace) for trace in world.sample])
     traffic = KDTree(everywhere[np.isfinite(everywhere).all(axis=1)])
     points = {index: _headed_for(world, lineup) for index, lineup in open_faults.items()}
     places = []

@@ -30,9 +30,9 @@ class World:
         self.has_probe = spec.index_of(PROBE) is not None
         self.seconds_per_decision = spec.seconds_per_decision
         self.deepest_recorded_fall = known.deepest_fall if known else 0.0
-        sample = traces[:: 1 + len(traces) // SAMPLE]
+        self.sample = traces[:: 1 + len(traces) // SAMPLE]
         near = known.near if known else None
-        near = near or nearness((trace.places for trace in sample), self.seconds_per_decision)
+        near = near or nearness((trace.places for trace in self.sample), self.seconds_per_decision)
         self.travels = near > 0
         self.near = near or 1.0
         self._ground = {trace: trace.places[self._supported(trace)] for trace in traces}

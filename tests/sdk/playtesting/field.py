@@ -27,6 +27,8 @@ HOSTILE = '</script><img src=x onerror="window.pwned=1">&amp;]]>\'\x1b[31m\x00'
 
 ZONES = {
     "trap": "holds for ever",
+    "pen": "can be entered and not left",
+    "gated_pen": "the same, except for those who never strayed",
     "stun": "holds for 20 s",
     "wall": "cannot be entered",
     "hole": "an endless fall",
@@ -76,7 +78,7 @@ class Field(PythonGame):
         self.ids = np.arange(int(self.set.get("agents", launch.agents)))
         self.rng = np.random.default_rng(launch.seed)
         self.at = np.zeros((len(self.ids), 2))
-        self.height, self.age, self.stunned = np.zeros((3, len(self.ids)))
+        self.height, self.age, self.stunned, self.strayed = np.zeros((4, len(self.ids)))
         self.ticks = 0
         self.deciding = self.ids
 
@@ -115,6 +117,9 @@ class Field(PythonGame):
         held = self._inside("trap") | (self._inside("stun") & (self.stunned < 200))
         moves[held | (self.height < 0) | ("still" in self.set)] = 0
         moves[self._inside("wall", self.at + moves)] = 0
+        self.strayed += moves[:, 0] <= 0
+        for pen, shut in (("pen", True), ("gated_pen", self.strayed > 0)):
+            moves[shut & self._inside(pen) & ~self._inside(pen, self.at + moves)] = 0
         self.at += moves
         self.at[:, 1] = self.at[:, 1].clip(-6, 6)
         falling = self._inside("hole") | self._inside("pit") | self._inside("deep_pit")
@@ -140,7 +145,7 @@ class Field(PythonGame):
 
     def _restart(self, agents):
         self.at[agents] = np.c_[np.zeros(len(agents)), self.rng.uniform(-6, 6, len(agents))]
-        self.height[agents] = self.age[agents] = self.stunned[agents] = 0
+        self.height[agents] = self.age[agents] = self.stunned[agents] = self.strayed[agents] = 0
         return [
             Event("begin", agent, seed=int(self.rng.integers(10**6))) for agent in agents.tolist()
         ]

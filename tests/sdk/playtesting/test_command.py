@@ -44,10 +44,16 @@ def test_a_run_with_no_finished_episode_never_passes(play, tmp_path):
     assert play(minutes=1e-9).verdict == "inconclusive"
 
 
+def test_a_run_in_which_nobody_reaches_the_goal_does_not_pass(play):
+    results = play({"limit": 20})
+    assert results.verdict == "inconclusive" and "none was completed" in results.summary
+
+
 def test_an_endless_game_is_played_in_stretches(play, tmp_path):
-    results = play({"endless": 1}, episode_seconds=6, agents=8)
+    stock = write_model(tmp_path / "stock.onnx", stock=True)
+    results = play({"endless": 1}, model=stock, episode_seconds=6, agents=8)
     assert results.verdict == "passed"
-    assert [(mix.episodes, mix.median_seconds) for mix in results.mixes] == [(30, 6), (30, 6)]
+    assert [(mix.episodes, mix.median_seconds) for mix in results.mixes] == [(30, 6)]
     known = Experience(waits={}, near=None, longest_seconds=None, ranges=[])
     model = write_model(tmp_path / "m.onnx", experience=known, judges_completion=False)
     assert play({"endless": 1}, model=model, episodes=1).verdict == "passed"

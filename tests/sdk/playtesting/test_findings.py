@@ -27,13 +27,11 @@ def only(results, kind):
         {"flat": 1},
         {"arenas": 4},
         {"probe": 0},
-        {"still": 1, "limit": 300},
-        {"still": 1, "limit": 300, "probe": 0},
         {"staggered": 3},
         {"stun": SPOT},
         {"stun": SPOT, "limit": 260},
         {"pit": SPOT},
-        {"pit": SPOT, "limit": 65},
+        {"pit": (38, 2), "limit": 110},
     ],
     ids=str,
 )
@@ -72,6 +70,26 @@ def test_each_defect_is_one_finding_at_its_place(play, zone, kind):
 def test_the_size_of_a_unit_does_not_matter(play, scale, zone, kind):
     finding = only(play({zone: SPOT, "scale": scale}), kind)
     assert math.dist(finding.position, (20 * scale, 0, 2 * scale)) < 2 * scale
+
+
+@pytest.mark.parametrize("probe", [1, 0])
+def test_agents_that_stand_still_by_design_are_left_alone(play, tmp_path, probe):
+    model = write_model(tmp_path / "m.onnx", judges_completion=False)
+    results = play({"still": 1, "limit": 300, "probe": probe}, model=model)
+    assert results.verdict == "passed"
+    assert [mix.stalled for mix in results.mixes] == [0, 0]
+
+
+def test_a_pen_is_a_trap_though_there_is_room_to_move_in_it(play):
+    assert math.dist(only(play({"pen": SPOT}), "stuck").position, (20, 0, 2)) < 2
+
+
+def test_a_pen_that_others_walk_out_of_is_no_trap(play, tmp_path):
+    """The gate opens only to those who have done nothing but walk ahead."""
+    model = write_model(tmp_path / "m.onnx", {"a": STYLES["stubborn"], "b": [0, 2, 0, 1, 1]})
+    results = play({"gated_pen": SPOT}, model=model, episodes=60)
+    assert results.mixes[1].stalled > 5
+    assert results.findings == []
 
 
 def test_a_2d_game_has_its_findings_in_x_and_y(play):
