@@ -39,33 +39,36 @@ def film(address: str, persona: str, count: int, seed: int, folder: Path) -> lis
     """One mp4 for each episode."""
     random = np.random.default_rng(seed)
     with _opened(address, seed, 1) as game:
-        return [
-            write_video(
-                folder / f"{persona}-{seed}-{number:03}.mp4",
-                captured(
-                    pictures, game.spec.seconds_per_decision, VIDEO_RATE, random.uniform(0, 3e3)
-                ),
-                VIDEO_RATE,
-            )
-            for number, pictures in enumerate(_pictures(game, persona, count, seed))
-        ]
+        step = game.spec.seconds_per_decision
+    return [
+        write_video(
+            folder / f"{persona}-{seed}-{number:03}.mp4",
+            captured(pictures, step, VIDEO_RATE, random.uniform(0, 3e3)),
+            VIDEO_RATE,
+        )
+        for number, pictures in enumerate(pictures_of_play(address, persona, count, seed))
+    ]
+
+
+def pictures_of_play(
+    address: str, persona: str, count: int, seed: int, side: int = VIDEO_SIDE
+) -> Iterator[list[Pixels]]:
+    """For each episode, what the player saw before each decision."""
+    with _opened(address, seed, 1) as game:
+        watcher = _Watcher(game, game.scripted_player(persona, seed), side)
+        for _ in Rollout(game, watcher, count, keep=()):
+            yield watcher.pictures
 
 
 class _Watcher:
-    """Draws the one agent's view before each of its decisions."""
-
-    def __init__(self, game: PythonGame, player: Player) -> None:
+    def __init__(self, game: PythonGame, player: Player, side: int) -> None:
         self.pictures: list[Pixels] = []
         self._game = game
         self._player = player
+        self._side = side
 
     def act(self, decisions: Decisions, starting: Bools) -> Actions:
         if starting[0]:
             self.pictures = []
-        self.pictures.append(self._game.draw(0, VIDEO_SIDE))
+        self.pictures.append(self._game.draw(0, self._side))
         return self._player.act(decisions, starting)
-
-
-def _pictures(game: PythonGame, persona: str, count: int, seed: int) -> Iterator[list[Pixels]]:
-    watcher = _Watcher(game, game.scripted_player(persona, seed))
-    return (watcher.pictures for _ in Rollout(game, watcher, count, keep=()))

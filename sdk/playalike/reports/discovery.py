@@ -1,8 +1,8 @@
 """The page about the styles that `discover` found."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +28,7 @@ class Clip:
     seconds_each: float
 
 
-@dataclass
+@dataclass(frozen=True)
 class Comparison:
     """A style's frame and its rival's, with RISER and RISERD maps for each kind of mask."""
 
@@ -36,8 +36,8 @@ class Comparison:
     frames: Sequence[Pixels]
     attention: Mapping[str, Floats]
     difference: Mapping[str, Floats]
-    transition: Sequence[Pixels] = ()
-    average: Clip | None = None
+    transition: Sequence[Pixels]
+    average: Clip | None
 
 
 @dataclass
@@ -79,7 +79,8 @@ def write_discovery_page(path: Path, found: Discovery, gallery: Gallery) -> None
 
 def _labels(episodes: Sequence[Placed]) -> list[str]:
     """Short names, which leave out the folder that all share and an index that says nothing."""
-    shared = len(os.path.commonprefix([episode.file.parent.parts for episode in episodes]))
+    steps = zip(*{episode.file.parent.parts for episode in episodes}, strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, steps)))
     numbered = {episode.file for episode in episodes if episode.index}
     divided = {episode.file for episode in episodes if episode.first_decision}
     return [

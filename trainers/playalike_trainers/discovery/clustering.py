@@ -28,7 +28,7 @@ THROUGHOUT = 1.5
 """Groups with this contrast in one trait of manner differ at most moments of play."""
 SLIGHT = 5.0
 """For other groups, gap times distance: the smaller a difference, the clearer it has to be."""
-SHARED_STARTS = 0.55
+SHARED_STARTS = 0.65
 """Groups that share fewer of their starts than this are one style in two levels."""
 
 Group = tuple[int, ...]
@@ -69,7 +69,7 @@ class _Judge:
         self._points = points
         self._seed = seed
         self._strength = cache(self._measure_strength)
-        self._follows_start = cache(self._test_starts)
+        self._freedom = cache(self._measure_freedom)
 
     def styles_among(self, episodes: Ints) -> list[Group]:
         """Stray episodes, and groups too small to be a style, are in none of the results."""
@@ -82,7 +82,8 @@ class _Judge:
             if len(smallest) >= fewest:
                 break
             # Two small neighbours may be the halves of one rare style.
-            pair = self._with_nearest(smallest, groups)
+            others = (group for group in groups if group != smallest)
+            pair = min(((smallest, other) for other in others), key=self._distance)
             if max(map(len, pair)) < fewest:
                 groups = _joined(groups, pair)
             else:
@@ -90,42 +91,47 @@ class _Judge:
         return groups
 
     def _one_style(self, groups: list[Group]) -> Pair | None:
-        weakest = min(combinations(groups, 2), key=self._strength)
+        pairs = list(combinations(groups, 2))
+        weakest = min(pairs, key=self._strength)
         if self._strength(weakest) < 1:
             return weakest
-        nearest = {self._with_nearest(group, groups) for group in groups}
-        pair = next(filter(self._follows_start, sorted(nearest, key=self._distance)), None)
-        self.joined_by_start |= pair is not None
-        return pair
-
-    def _with_nearest(self, group: Group, groups: list[Group]) -> Pair:
-        return min((pair for pair in combinations(groups, 2) if group in pair), key=self._distance)
+        forced = min(sorted(pairs, key=self._distance)[: 2 * len(groups)], key=self._freedom)
+        if self._freedom(forced) < 1:
+            self.joined_by_start = True
+            return forced
+        return None
 
     def _measure_strength(self, pair: Pair) -> float:
         """Under 1 where the groups run into each other, or differ too little to matter."""
         gap = differences.gap(self._points, *map(np.array, pair))
         # Few episodes leave gaps by chance.
         clarity = gap / (CLEAR_GAP * (1 + 3 / np.sqrt(sum(map(len, pair)))))
-        if self._differ_throughout(pair):
+        if self._contrast(pair) >= THROUGHOUT:
             return float(clarity)
         # A handful of mishaps can look like a group of their own.
         caution = 1 + 1.5 / np.sqrt(min(map(len, pair)))
         return float(min(clarity, gap * self._distance(pair) / (SLIGHT * caution)))
 
-    def _test_starts(self, pair: Pair) -> bool:
-        """A player chooses a style. What the start foretells belongs to the level instead."""
-        starts = self._traits.starts
-        if starts is None or self._differ_throughout(pair):
-            return False
-        first, second = map(np.array, pair)
-        beyond_luck = 0.85 - 1.3 / np.sqrt(min(map(len, pair)))
-        shared = differences.shared_starts(starts, first, second, self._seed)
-        return bool(shared < min(SHARED_STARTS, beyond_luck))
+    def _measure_freedom(self, pair: Pair) -> float:
+        """Under 1 where the start foretells the group, so that no player chose between them.
 
-    def _differ_throughout(self, pair: Pair) -> bool:
+        The fewer the episodes and the more their manner differs, the surer that has to be.
+        """
+        beyond_luck = 0.9 - 1.35 / np.sqrt(min(map(len, pair)))
+        limit = min(SHARED_STARTS, beyond_luck) * max(
+            1 - (self._contrast(pair) / THROUGHOUT) ** 2, 0
+        )
+        if self._traits.starts is None or limit <= 0:
+            return np.inf
+        first, second = map(np.array, pair)
+        return float(
+            differences.shared_starts(self._traits.starts, first, second, self._seed) / limit
+        )
+
+    def _contrast(self, pair: Pair) -> float:
         traits = self._traits
         contrasts = differences.contrast(traits.means, traits.variances, *map(np.array, pair))
-        return bool((np.abs(contrasts[traits.manner]) >= THROUGHOUT).any())
+        return float(np.abs(contrasts[traits.manner]).max(initial=0))
 
     def _distance(self, pair: Pair) -> float:
         return differences.distance(self._points, *map(np.array, pair))
@@ -138,13 +144,15 @@ def _pieces(points: Floats, episodes: Ints) -> list[Group]:
     cut = fcluster(linkage(points[episodes], "ward"), MOST_GROUPS, "maxclust")
     groups = [tuple(episodes[cut == piece]) for piece in np.unique(cut)]
 
+    @cache
     def ward_cost(pair: Pair) -> float:
         sizes = 1 / len(pair[0]) + 1 / len(pair[1])
         return differences.distance(points, *map(np.array, pair)) ** 2 / sizes
 
-    while small := [p for p in combinations(groups, 2) if min(map(len, p)) < FEWEST_EPISODES]:
+    while sum(len(group) for group in groups if len(group) < FEWEST_EPISODES) >= FEWEST_EPISODES:
+        small = (pair for pair in combinations(groups, 2) if min(map(len, pair)) < FEWEST_EPISODES)
         groups = _joined(groups, min(small, key=ward_cost))
-    return groups
+    return [group for group in groups if len(group) >= FEWEST_EPISODES]
 
 
 def _joined(groups: list[Group], pair: Pair) -> list[Group]:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import get_args
 
@@ -24,7 +25,6 @@ from playalike_trainers.discovery.publishing import PAGE, publish, study
 from playalike_trainers.discovery.settings import EncoderKind, Evidence
 
 ENCODER = "encoder.safetensors"
-EARLIER_MANIFEST = "manifest.earlier.json"
 ENOUGH_EPISODES = 20
 
 logger = logging.getLogger(__name__)
@@ -46,11 +46,8 @@ def discover(
     screen. `crop` is the left, top, width and height of the part of each video to keep.
     """
     recordings, out = Path(recordings).expanduser(), Path(out).expanduser()
-    if encoder not in get_args(EncoderKind) or evidence not in (None, *get_args(Evidence)):
-        raise InputError(
-            f"The encoder is one of {', '.join(get_args(EncoderKind))}, not {encoder!r}; "
-            f"the evidence is state or screen, not {evidence!r}."
-        )
+    _require_one_of(encoder, get_args(EncoderKind))
+    _require_one_of(evidence or "state", get_args(Evidence))
     _require_room(out, recordings)
     if crop is None and (listed := find_manifest(recordings)) is not None:
         crop = read_manifest(listed).crop
@@ -72,17 +69,15 @@ def discover(
     digits = len(str(clusters.labels.max() + 1))
     names = [f"style-{label + 1:0{digits}}" for label in clusters.labels]
 
-    result = publish(out, seen, clusters.points, names, list(_notes(clusters, whole)), seed)
-    if (out / MANIFEST).exists():
-        write_whole(out / EARLIER_MANIFEST, (out / MANIFEST).read_bytes())
-        logger.info("The earlier manifest, with any edits, is now %s.", out / EARLIER_MANIFEST)
+    _keep_earlier(out / MANIFEST)
     if network is not None:
         from playalike_trainers.discovery.encoder import save_encoder
 
         save_encoder(network, out / ENCODER)
     labelled = [replace(one, persona=name) for one, name in zip(episodes, names, strict=True)]
     write_manifest(out, labelled, None if network is None else out / ENCODER, crop)
-    return result
+    notes = [] if styles else list(_notes(clusters, whole))
+    return publish(out, seen, clusters.points, names, notes, seed)
 
 
 def whole_episodes(episodes: Sequence[Episode]) -> Bools:
@@ -98,20 +93,33 @@ def _least(episode: Episode, median: float) -> float:
     return median / 2 if episode.index > 0 or isinstance(episode, Excerpt) else median / 10
 
 
+def _require_one_of(word: str, choices: Sequence[str]) -> None:
+    if word not in choices:
+        raise InputError(f"{word!r} is not one of {', '.join(choices)}.")
+
+
 def _require_room(out: Path, recordings: Path) -> None:
+    remedy = "Give --out a folder of its own."
     if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. Give --out a folder.")
-    if recordings.resolve().is_relative_to(out.resolve()) and not recordings.is_file():
-        raise InputError(
-            f"{out} holds the recordings, and a manifest there would hide them. "
-            "Give --out a folder of its own."
-        )
-    taken = [name for name in (MANIFEST, PAGE, ENCODER) if (out / name).exists()]
-    if taken and not (out / DISCOVERY).exists():
-        raise InputError(
-            f"{out / taken[0]} was not written by discover, and would be replaced. "
-            "Give --out a folder of its own."
-        )
+        raise InputError(f"{out} is a file. {remedy}")
+    if out.resolve() == recordings.resolve():
+        raise InputError(f"{out} holds the recordings, and a manifest would hide them. {remedy}")
+    if (out / DISCOVERY).exists():
+        return
+    if out.resolve().is_relative_to(recordings.resolve()) and any(out.glob("*")):
+        raise InputError(f"{out} is part of the recordings, and a manifest would hide it. {remedy}")
+    for name in (MANIFEST, PAGE, ENCODER):
+        if (out / name).exists():
+            raise InputError(f"{out / name} is not from discover, and would be replaced. {remedy}")
+
+
+def _keep_earlier(manifest: Path) -> None:
+    """It may hold a designer's names and merges."""
+    if manifest.exists():
+        written = datetime.fromtimestamp(manifest.stat().st_mtime)
+        copy = manifest.with_stem(f"{manifest.stem}-{written:%Y%m%d-%H%M%S}")
+        write_whole(copy, manifest.read_bytes())
+        logger.info("The earlier manifest, with any edits, is kept as %s.", copy)
 
 
 def _in_blocks(episodes: Sequence[Episode]) -> list[Episode]:
@@ -134,4 +142,9 @@ def _notes(clusters: Clusters, whole: Bools) -> Iterator[str]:
         yield (
             "Some groups of episodes differ only as their starts or levels do, and count as one "
             "style. To divide them anyway, give --styles."
+        )
+    elif not clusters.labels.any():
+        yield (
+            "People often differ by degrees, with no gap between them. To divide such play into "
+            "three styles, say, give --styles 3."
         )

@@ -60,4 +60,6 @@ def shared_starts(starts: Floats, first: Ints, second: Ints, seed: int) -> float
     )
     votes = forest.fit(starts[np.r_[first, second]], sides).oob_decision_function_[:, 1]
     guesses = votes > sides.mean()
-    return float(guesses[sides == 0].mean() + (~guesses[sides == 1]).mean())
+    errors = guesses[sides == 0].mean(), (~guesses[sides == 1]).mean()
+    # A group whose starts lie within the other's is guessed well, and yet shares them all.
+    return float(sum(errors) + abs(errors[0] - errors[1]) / 2)

@@ -76,7 +76,8 @@ class FrameEncoder(nn.Module):
         """The local features, and the mean and log variance of the code."""
         local = self.local(standardised)
         mean, log_variance = self.head(local).chunk(2, dim=1)
-        return local, mean, log_variance
+        # A code that starts with little noise is of use to the decoder from the first step.
+        return local, mean, log_variance - 6
 
     @torch.no_grad()
     def encode(self, screens: Floats) -> Floats:

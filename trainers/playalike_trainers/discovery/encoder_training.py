@@ -24,7 +24,7 @@ LEARNING_RATE = 2e-3
 def train_encoder(
     episodes: Sequence[Episode], kind: EncoderKind = "stdim-vae", seed: int = 0
 ) -> FrameEncoder:
-    """Learns from a sample of the episodes' screens, so the time does not grow with their number."""
+    """Learns from a sample of the screens, so the time does not grow with the recordings."""
     random = np.random.default_rng(seed)
     pairs = _sample_pairs(episodes, random)
     with torch.random.fork_rng(devices=[]):

@@ -20,7 +20,7 @@ from playalike_trainers.discovery.illustrating import illustrate
 from playalike_trainers.discovery.screens import ScreenReader
 from playalike_trainers.discovery.state import StateReader
 from playalike_trainers.discovery.traits import Traits, measure_traits
-from playalike_trainers.discovery.wording import describe_style
+from playalike_trainers.discovery.wording import describe_style, telling_window
 
 if TYPE_CHECKING:
     from playalike_trainers.discovery.encoder import FrameEncoder
@@ -75,8 +75,9 @@ def publish(
     if seen.encoder is not None:
         from playalike_trainers.discovery.screen_explanations import compare_styles
 
+        windows = {name: telling_window(seen.traits, labels == i) for i, name in enumerate(styles)}
         gallery.comparisons = compare_styles(
-            seen.episodes, styles, linkage, seen.encoder, seen.crop
+            seen.episodes, styles, linkage, windows, seen.encoder, seen.crop
         )
     write_discovery_page(out / PAGE, result, gallery)
     return result

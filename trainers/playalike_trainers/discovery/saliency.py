@@ -30,7 +30,7 @@ def block_masks(side: int, block: int) -> Floats:
 
 
 def riser(encode: Encode, frame: Floats, masks: Floats) -> Floats:
-    """Equation 10: for each pixel of a (3, side, side) frame, how much keeping it keeps the code."""
+    """Equation 10: how much each pixel of a (3, side, side) frame does to keep its code."""
     return riserd(encode, frame, np.zeros_like(frame), masks)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from playalike.arrays import Floats, Ints
+from playalike.arrays import Floats, Ints, Pixels
 from playalike.progress import progress
 from playalike.recordings.episode import Episode
 from playalike.recordings.source import Crop
@@ -15,7 +15,7 @@ from playalike_trainers.discovery import saliency
 from playalike_trainers.discovery.encoder import SIDE, FrameEncoder, as_frames
 from playalike_trainers.discovery.evidence import screens_of
 from playalike_trainers.discovery.illustrating import MOST_FRAMES, as_pictures, pictures_of
-from playalike_trainers.discovery.traits import window_means
+from playalike_trainers.discovery.traits import WINDOWS, window_means
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "h5py not installed")
@@ -32,10 +32,14 @@ def compare_styles(
     episodes: Sequence[Episode],
     styles: Mapping[str, Ints],
     linkage: Floats,
+    windows: Mapping[str, int],
     encoder: FrameEncoder,
     crop: Crop | None,
 ) -> dict[str, Comparison]:
-    """Each style's typical episode against the nearest style's; or, alone, its least typical."""
+    """Each style's typical episode against the nearest style's; or, alone, its least typical.
+
+    `windows` has the part of an episode in which each style is most itself.
+    """
     masks = {
         "smooth masks": saliency.smooth_masks(SIDE, SMOOTH_MASKS, np.random.default_rng(0)),
         "single blocks": saliency.block_masks(SIDE, BLOCK),
@@ -46,34 +50,49 @@ def compare_styles(
         for (name, members), neighbour in zip(styles.items(), nearest, strict=True):
             rival = list(styles)[neighbour]
             pair = episodes[members[0]], episodes[styles[rival][-1 if rival == name else 0]]
-            rows, frames = _where_they_part(pair, encoder)
+            rows, frames = _where_they_part(pair, windows[name], encoder)
             shown = zip(pair, rows, strict=True)
-            comparison = Comparison(
+            comparisons[name] = Comparison(
                 rival if rival != name else "its least typical episode",
                 [pictures_of(episode, range(row, row + 1), crop)[0] for episode, row in shown],
-                {kind: saliency.riser(encoder.encode, frames[0], masks[kind]) for kind in masks},
-                {
-                    kind: saliency.riserd(encoder.encode, frames[0], frames[1], masks[kind])
-                    for kind in masks
-                },
+                *_heat_maps(encoder, frames, masks),
+                *_decoded(encoder, frames, [episodes[i] for i in members[:AVERAGED_EPISODES]]),
             )
-            if encoder.kind != "stdim":
-                codes = np.linspace(*encoder.encode(frames), TRANSITION_STEPS)  # type: ignore[call-overload]
-                comparison.transition = as_pictures(encoder.decode(codes))
-                central = [episodes[member] for member in members[:AVERAGED_EPISODES]]
-                comparison.average = _average(central, encoder)
-            comparisons[name] = comparison
             bar.update(len(comparisons))
     return comparisons
 
 
-def _where_they_part(pair: Sequence[Episode], encoder: FrameEncoder) -> tuple[Ints, Floats]:
-    """The rows, and the frames, of the least alike moments that DTW matches with each other."""
+def _heat_maps(
+    encoder: FrameEncoder, frames: Floats, masks: Mapping[str, Floats]
+) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    ours, theirs = frames
+    return (
+        {kind: saliency.riser(encoder.encode, ours, masks[kind]) for kind in masks},
+        {kind: saliency.riserd(encoder.encode, ours, theirs, masks[kind]) for kind in masks},
+    )
+
+
+def _decoded(
+    encoder: FrameEncoder, frames: Floats, episodes: Sequence[Episode]
+) -> tuple[Sequence[Pixels], Clip | None]:
+    """The transition between the two frames, and the average episode, if there is a decoder."""
+    if encoder.kind == "stdim":
+        return (), None
+    first, last = encoder.encode(frames)
+    transition = encoder.decode(np.linspace(first, last, TRANSITION_STEPS))
+    return as_pictures(transition), _average(episodes, encoder)
+
+
+def _where_they_part(
+    pair: Sequence[Episode], window: int, encoder: FrameEncoder
+) -> tuple[Ints, Floats]:
+    """The rows and frames of the least alike moments in this window that DTW matches."""
     screens = [screens_of(episode) for episode in pair]
     rows = [np.arange(0, len(one), -(-len(one) // 300)) for one in screens]
     first, second = (encoder.encode(one[kept]) for one, kept in zip(screens, rows, strict=True))
     path = np.array(dtw_path(first.astype(float), second.astype(float))[0])
-    here, there = path[cdist(first, second)[*path.T].argmax()]
+    inside = path[:, 0] * WINDOWS // len(first) == window
+    here, there = path[(cdist(first, second)[*path.T] + 1e3 * inside).argmax()]
     chosen = np.array([rows[0][here], rows[1][there]])
     frames = [as_frames(one[[row]]).numpy() for one, row in zip(screens, chosen, strict=True)]
     return chosen, np.concatenate(frames)

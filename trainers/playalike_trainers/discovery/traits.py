@@ -14,7 +14,7 @@ from playalike.recordings.excerpts import start_of
 from playalike_trainers.discovery.evidence import Channel, Reader
 
 WINDOWS = 8
-LEVEL_WEIGHT = 0.7
+LEVEL_WEIGHT = 0.8
 """Where a player is follows the map more than how they move does, so it counts for less."""
 
 _SMOOTH = 0.1

@@ -11,7 +11,7 @@ from playalike_trainers.discovery import differences
 from playalike_trainers.discovery.traits import WINDOWS, Traits
 
 MOST_TRAITS = 3
-_WORTH_SAYING = 0.25
+_WORTH_SAYING = 0.4
 _LENGTH_RATIO = 1.2
 # A designer knows what "jump" and "speed" mean, and has to look up state[4].
 _PLAINNESS = {"choice": 3.0, "axis": 3.0, "motion": 2.0, "state": 1.0, "code": 0.0}
@@ -26,8 +26,27 @@ def telling_traits(traits: Traits, own: Bools) -> list[int]:
     used = traits.series.any(axis=(0, 1)) & (contrasts > _WORTH_SAYING)
     # A level is easier to picture than a rate of change.
     scores = (used * contrasts).reshape(2, count) * plainness * [[1.0], [0.5]]
-    best = np.argsort(-scores.max(axis=0), kind="stable")[:MOST_TRAITS]
-    return [int(scores[:, i].argmax() * count + i) for i in best if scores[:, i].any()]
+    chosen: list[int] = []
+    for place in np.argsort(-scores.max(axis=0), kind="stable"):
+        trait = int(scores[:, place].argmax() * count + place)
+        if len(chosen) == MOST_TRAITS or not scores[:, place].any():
+            break
+        if not any(_say_the_same(traits.means[:, [trait, other]]) for other in chosen):
+            chosen.append(trait)
+    return chosen
+
+
+def _say_the_same(pair: Floats) -> bool:
+    """As pressing a button and not pressing it do."""
+    return bool(abs(np.corrcoef(pair.T)[0, 1]) > 0.999)
+
+
+def telling_window(traits: Traits, own: Bools) -> int:
+    """The window in which these episodes most differ from the rest; the middle, if none is left."""
+    if own.all():
+        return WINDOWS // 2
+    gaps = traits.series[own].mean(axis=0) - traits.series[~own].mean(axis=0)
+    return int(np.linalg.norm(gaps, axis=1).argmax())
 
 
 def trait_name(traits: Traits, trait: int) -> str:
@@ -41,13 +60,14 @@ def describe_style(traits: Traits, own: Bools, episodes: Sequence[Episode]) -> s
         return "No group of episodes stands clearly apart from the rest."
     clauses = [_clause(traits, trait, own) for trait in telling_traits(traits, own)]
     if any(channel.kind == "code" for channel in traits.channels):
-        clauses.insert(0, _when_it_looks_different(traits.series, own))
+        third = int(3 * (telling_window(traits, own) + 0.5) / WINDOWS)
+        clauses.insert(0, f"looks most different {('early on', 'midway', 'near the end')[third]}")
     lengths = np.array([len(episode) for episode in episodes])
     ratio = np.median(lengths[own]) / np.median(lengths[~own])
     if not 1 / _LENGTH_RATIO < ratio < _LENGTH_RATIO:
         clauses.append(f"takes {ratio:.2g} times as long")
     sentence = "; ".join(clauses) or "differs a little in many things"
-    return f"Next to the other episodes: {sentence}."
+    return f"Compared with the rest: {sentence}."
 
 
 def _clause(traits: Traits, trait: int, own: Bools) -> str:
@@ -63,9 +83,3 @@ def _clause(traits: Traits, trait: int, own: Bools) -> str:
     if WORD_MARK in channel.name:
         return f"{channel.name} {more} often ({shares})"
     return f"{channel.name} is {'higher' if ours > theirs else 'lower'} ({figures})"
-
-
-def _when_it_looks_different(series: Floats, own: Bools) -> str:
-    gaps = np.linalg.norm(series[own].mean(axis=0) - series[~own].mean(axis=0), axis=1)
-    when = ("early on", "midway", "near the end")[int(3 * (gaps.argmax() + 0.5) / WINDOWS)]
-    return f"looks most different {when}"
