@@ -1,7 +1,7 @@
 """False and true alarms of --baseline: `python -m benchmarks.playtest_alarms [MODEL]`.
 
-Playing each run afresh would take hours, so both sides of a run are drawn, without overlap, from
-one pool of episodes that were really played.
+Playing each run afresh would take hours, so both sides of a run are drawn, with replacement,
+from one pool of episodes that were really played.
 """
 
 import tempfile
@@ -18,15 +18,15 @@ from playalike.playtesting.folder import read_baseline
 from playalike.playtesting.regressions import comparisons
 from playalike.playtesting.results import EpisodeRecord
 
-GAME = "example:navigation?level=100&defect=hole"
-POOL, EPISODES, RUNS = 1000, 200, 200
+GAME = "example:navigation?level=3&defect=hole,trap"
+POOL, EPISODES, RUNS = 500, 200, 100
 USUAL = 0.92
-SCENARIOS = [(USUAL, USUAL), (0.6, 0.6), (USUAL, 0.72), (0.8, 0.6), (0.6, 0.4)]
+SCENARIOS = [(USUAL, USUAL), (USUAL, 0.72), (0.8, 0.6), (0.6, 0.4)]
 
 
 @cache
 def pool(model: Path) -> tuple[list[EpisodeRecord], float | None]:
-    """The hole supplies real failures, which are mixed in at the rate that a scenario asks for."""
+    """The defects supply real failures, which are mixed in at the rate that a scenario asks for."""
     with tempfile.TemporaryDirectory() as folder:
         results = playalike.playtest(
             model, game=GAME, out=folder, episodes=POOL, served=False, agents=256
@@ -37,16 +37,12 @@ def pool(model: Path) -> tuple[list[EpisodeRecord], float | None]:
 def two_builds(
     episodes: Sequence[EpisodeRecord], completions: Sequence[float], rng: np.random.Generator
 ) -> list[list[EpisodeRecord]]:
-    decks = {
-        completed: iter(
-            rng.permutation([i for i, e in enumerate(episodes) if e.completed == completed])
-        )
-        for completed in (True, False)
-    }
-    return [
-        [episodes[next(decks[bool(luck < completion)])] for luck in rng.random(EPISODES)]
-        for completion in completions
-    ]
+    failed, completed = ([e for e in episodes if e.completed == flag] for flag in (False, True))
+    builds = []
+    for completion in completions:
+        decks = [completed if luck < completion else failed for luck in rng.random(EPISODES)]
+        builds.append([deck[rng.integers(len(deck))] for deck in decks])
+    return builds
 
 
 def alarms(model: Path, before: float, after: float) -> int:

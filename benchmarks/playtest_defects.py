@@ -23,12 +23,11 @@ KINDS = {
     "freeze": "freeze",
     "blocked": "regression",
 }
-# A lost game is slow to restart, and a few episodes are enough to reach these zones.
 TRIALS: dict[str, dict[str, Any]] = {
     "hole,trap,exception,nan": {"episodes": 40, "served": False, "agents": 120},
-    "crash": {"episodes": 15},
-    "freeze": {"episodes": 15, "timeout": 3},
-    "blocked": {"served": False, "agents": 200},
+    "blocked": {"served": False, "agents": 300},
+    "crash": {"episodes": 40, "restarts": 3},
+    "freeze": {"episodes": 40, "restarts": 3, "timeout": 3},
 }
 LONG_TRIAL = {"served": False, "agents": 250, "mixes": "jump", "episodes": 1000}
 
@@ -67,19 +66,18 @@ def row(label: str, levels: list[list[float | None]]) -> list[str]:
 def main() -> None:
     model, key = navigation_model()
 
-    def trials_of(defects: str, options: dict[str, Any], name: str) -> list[dict[str, Any]]:
-        play = partial(trial, model, defects=defects, options=options)
-        return [measured("playtest_defects", f"{key}-{n}-{name}", partial(play, n)) for n in LEVELS]
+    def kept(name: str, level: int, defects: str, options: dict[str, Any]) -> Any:
+        play = partial(trial, model, level, defects, options)
+        return measured("playtest_defects", f"{key}-{level}-{name}", play)
 
-    trials = [t for names, options in TRIALS.items() for t in trials_of(names, options, names)]
-    longer = trials_of("blocked", LONG_TRIAL, "blocked-long")
+    trials = [kept(names, n, names, options) for names, options in TRIALS.items() for n in LEVELS]
     errors = {name: [t["errors"][name] for t in trials if name in t["errors"]] for name in KINDS}
+    missed = [n for n, found in zip(LEVELS, errors["blocked"], strict=True) if not is_found(found)]
+    longer = [kept("longer", level, "blocked", LONG_TRIAL) for level in missed]
     rows = [row(name, levels) for name, levels in errors.items()]
     rows += [
         row("**All of these**", [level for levels in errors.values() for level in levels]),
-        row(
-            "blocked, with 1,000 episodes of `jump` alone", [t["errors"]["blocked"] for t in longer]
-        ),
+        row("Missed routes, with 1,000 episodes", [t["errors"]["blocked"] for t in longer]),
         ["Findings of other kinds", str(sum(t["others"] for t in trials + longer)), ""],
         ["Findings on the clean levels", str(sum(t["clean"] for t in trials + longer)), ""],
     ]

@@ -52,6 +52,10 @@ def playtest(
         float | None,
         typer.Option(help="Seconds of silence that make a freeze. Default: 60; Python games 20."),
     ] = None,
+    restarts: Annotated[
+        int | None,
+        typer.Option(min=0, help="Times that a lost game is started again. Default: about 20."),
+    ] = None,
     episode_seconds: Annotated[
         float | None, typer.Option(help="Game seconds that make an episode of an endless game.")
     ] = None,
@@ -82,6 +86,7 @@ def playtest(
         behaviour=behaviour,
         served=served,
         timeout=timeout,
+        restarts=restarts,
         episode_seconds=episode_seconds,
         patience=patience,
         ray=ray,

@@ -51,6 +51,7 @@ def playtest(
     behaviour: str | None = None,
     served: bool = True,
     timeout: float | None = None,
+    restarts: int | None = None,
     episode_seconds: float | None = None,
     patience: float | None = None,
     ray: str | None = None,
@@ -77,7 +78,7 @@ def playtest(
         target = Target(str(game), behaviour, served, timeout)
         _require_within_limits(episodes * len(bots), builds or 1, seed, target, ray)
         limits = Limits(setup.episode_seconds, deadline)
-        whole = Shift(loaded.path, target, bots, [*bots] * episodes, seed, agents, limits)
+        whole = Shift(loaded.path, target, bots, [*bots] * episodes, seed, agents, limits, restarts)
         play, names = _play(whole, builds, ray), list(bots)
     else:
         play = read_logs(Path(str(logs)), metadata, patience)

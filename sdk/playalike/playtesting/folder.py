@@ -1,6 +1,7 @@
 """The output folder. An earlier playtest in it is moved aside, never written over."""
 
 import itertools
+import logging
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ REPORT, RESULTS, JUNIT = "report.html", "results.json", "junit.xml"
 EPISODES, REPLAYS, EARLIER = "episodes.json", "replays", "earlier"
 
 REMEDY = "Give the --out folder of an earlier `playalike playtest`."
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -74,3 +77,4 @@ def _move_aside(folder: Path) -> None:
     place.mkdir(parents=True)
     for path in paths:
         path.rename(place / path.name)
+    logger.info("The earlier files in %s have moved to %s.", folder, place)

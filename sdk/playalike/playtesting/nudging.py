@@ -50,6 +50,9 @@ class Nudger:
         self._stalls: dict[int, list[Stall]] = defaultdict(list)
 
     def begin(self, agent: int, patience_seconds: float) -> None:
+        # An agent that was cut off has played on since, and may have been nudged.
+        for leftovers in (self._nudges, self._stalls, self._opening):
+            leftovers.pop(agent, None)
         seat = self._seats.of(np.array([agent]))
         self._anchors = grown(self._anchors, self._seats.count)
         self._clocks = grown(self._clocks, self._seats.count)

@@ -66,7 +66,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Shift:
-    """`schedule` names the mix of each episode."""
+    """`schedule` names the mix of each episode. `restarts`, if given, replaces the allowance."""
 
     model: Path
     target: Target
@@ -75,6 +75,15 @@ class Shift:
     seed: int
     agents: int
     limits: Limits
+    restarts: int | None = None
+
+    def gives_up(self, play: Play) -> bool:
+        """After a loss. Every run so far has ended in one."""
+        if self.restarts is not None:
+            return len(play.runs) > self.restarts
+        cost = sum(LOSS_COSTS[run.faults[-1].kind] for run in play.runs)
+        played = sum(trace.counted for trace in play.traces)
+        return cost >= LOSS_ALLOWANCE + ALLOWANCE_PER_EPISODE * played
 
 
 def play_shift(
@@ -84,7 +93,7 @@ def play_shift(
     with _loading:  # onnxruntime has one seed for the whole process
         model = Model(shift.model, shift.seed)
     runner = Runner(model, shift.bots, shift.limits, on_episode, stop or threading.Event())
-    play, waiting, target, losses = Play(), list(shift.schedule), shift.target, 0
+    play, waiting, target = Play(), list(shift.schedule), shift.target
     run = Run(shift.seed, min(shift.agents, len(waiting)))
     while waiting and not runner.must_stop:
         try:
@@ -105,8 +114,7 @@ def play_shift(
             break
         done = Counter(trace.mix for trace in played.traces if trace.counted)
         waiting = _without(waiting, done)
-        losses += LOSS_COSTS[loss]
-        if losses >= LOSS_ALLOWANCE + ALLOWANCE_PER_EPISODE * (len(shift.schedule) - len(waiting)):
+        if shift.gives_up(play):
             play.warnings.append("The game was lost so often that it was not started again.")
             break
         if loss == "freeze":

@@ -10,9 +10,11 @@ import psutil
 import pytest
 
 from playalike.errors import InputError
+from playalike.games.python_game import Launch
 from playalike.playtesting import spreading
+from playalike.playtesting.command import playtest
 from playalike.runtime.experience import Experience
-from tests.sdk.playtesting.field import HOSTILE, address, write_model
+from tests.sdk.playtesting.field import HOSTILE, Field, address, write_model
 
 
 def test_each_mix_plays_its_own_way(play):
@@ -83,6 +85,13 @@ def test_ctrl_c_leaves_a_report_that_does_not_pass(play, monkeypatch, tmp_path):
     assert (tmp_path / "a/report.html").exists()
 
 
+def test_leaving_play_mode_in_the_editor_is_no_crash(model, monkeypatch, tmp_path):
+    stops = Field(Launch(options={"crash_at": "300"}))
+    monkeypatch.setattr("playalike.playtesting.shifts.open_game", lambda *_, **__: stops)
+    results = playtest(model, game="editor", out=tmp_path)
+    assert results.findings == [] and "interrupted" in results.summary
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -125,10 +134,9 @@ def test_the_command_survives_a_real_crash_and_replays_it(playalike_command, mod
     assert "happened again" in playalike_command("replay", out, finding["id"], status=1).stdout
 
 
-def test_a_build_that_really_freezes_is_a_finding_and_is_ended(play, monkeypatch):
-    monkeypatch.setattr("playalike.playtesting.shifts.LOSS_ALLOWANCE", 1)
+def test_a_build_that_really_freezes_is_a_finding_and_is_ended(play):
     children = set(psutil.Process().children(recursive=True))
-    results = play({"hang": (3, 0)}, served=True, timeout=2)
+    results = play({"hang": (3, 0)}, served=True, timeout=2, restarts=0)
     assert [finding.kind for finding in results.findings] == ["freeze"]
     assert set(psutil.Process().children(recursive=True)) <= children
 

@@ -98,5 +98,5 @@ def test_names_and_stacks_stay_text(play, visit, tmp_path):
     "field", [{"probe": 0}, {"still": 1, "limit": 9}, {"crash_at": 1}], ids=str
 )
 def test_a_playtest_with_little_to_draw_still_has_its_page(play, visit, field):
-    results = play(field, episodes=3)
+    results = play(field, episodes=3, restarts=1)
     assert results.summary in visit(results).inner_text(".verdict")

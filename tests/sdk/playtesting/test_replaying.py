@@ -10,7 +10,7 @@ from tests.sdk.playtesting.field import address
 
 @pytest.mark.parametrize("zone", ["trap", "hole", "exception", "anonymous", "nan", "crash"])
 def test_a_finding_happens_again_until_the_game_is_mended(play, zone):
-    results = play({zone: (20, 2)}, episodes=6)
+    results = play({zone: (20, 2)}, episodes=6, restarts=3)
     folder, name = Path(results.report).parent, results.findings[0].id
     again = replay(folder, name)
     assert (again.reproduced, again.diverged_at, again.exit_status) == (True, None, 1)
