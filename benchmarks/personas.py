@@ -24,9 +24,9 @@ SEEDS = (0, 1, 2)
 EPISODES = 160
 """At least 20,000 decisions of every persona."""
 
-PUBLISHED = RECIPES["published"].model_copy(update={"most_steps": 1_500_000})
-AMP = PUBLISHED.model_copy(update={"most_steps": 500_000})
-GOAL_ONLY = Recipe(style_weight=0, anchor_weight=0, most_steps=400_000, batches_per_evaluation=100)
+PUBLISHED = RECIPES["published"].model_copy(update={"most_steps": 1_000_000})
+AMP = PUBLISHED.model_copy(update={"most_steps": 400_000})
+GOAL_ONLY = Recipe(style_weight=0, anchor_weight=0, most_steps=250_000, batches_per_evaluation=100)
 
 Figures = dict[str, Any]
 

@@ -16,7 +16,8 @@ import playalike
 from playalike.recordings.episode import Episode
 from playalike.recordings.writing import write_take
 
-CHECKPOINT_STEPS = 20_000
+CHECKPOINT_STEPS = 10_240
+"""One for each update, so that the time between two checkpoints holds whole updates."""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def small_cloning():
 
 @pytest.fixture(scope="session")
 def record_lane(tmp_path_factory):
-    def record(address=ADDRESS, episodes=40):
+    def record(address=ADDRESS, episodes=100):
         folder = tmp_path_factory.mktemp("recordings")
         for persona in ("hop", "walk"):
             playalike.record(address, persona, folder, scripted=True, episodes=episodes)

@@ -115,6 +115,10 @@ class Game(ABC):
     def step(self, actions: Actions) -> Step:
         """Give one action to each row of the previous step's decisions, and play on."""
 
+    def take_stats(self) -> dict[str, float]:
+        """What the game has sent to its StatsRecorder since the last call."""
+        return {}
+
     def close(self) -> None:  # noqa: B027 - most Python games hold nothing to release
         """Stop the game. Closing twice is harmless."""
 

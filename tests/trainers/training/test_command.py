@@ -205,7 +205,7 @@ def test_evaluate_compares_with_unseen_recordings_and_keeps_names_as_text(
         model, ADDRESS, tmp_path / "recordings", tmp_path / "out", episodes=20
     )
     assert evaluation.recordings_unseen
-    assert all(likeness.compared_decisions < 500 for likeness in evaluation.personas)
+    assert all(likeness.compared_decisions < 1000 for likeness in evaluation.personas)
     assert name not in (tmp_path / "out/evaluation.html").read_text(encoding="utf-8")
     with pytest.raises(InputError, match="has no recordings of"):
         playalike.evaluate(model, ADDRESS, lane_recordings)

@@ -16,7 +16,7 @@ PASSES = 14
 FEWEST_STEPS, MOST_STEPS = 600, 12_000
 CHECKS = 20
 LEARNING_RATE = 1e-2
-WEIGHT_DECAY = 0.1
+WEIGHT_DECAY = 0.2
 FORGET_ACTIONS, FORGET_FRAMES = 0.08, 0.4
 """The share of rows learnt without each memory, so that the network can do without it."""
 
@@ -42,7 +42,9 @@ def clone(
 
     `pace` gives the share of the allowed time that is spent; the schedule shortens to fit it.
     """
-    steps = min(max(PASSES * len(training) // BATCH, FEWEST_STEPS), MOST_STEPS)
+    # The shape of a stick's movement takes longer to learn than a choice among buttons.
+    passes = PASSES * (2 if policy.sticks else 1)
+    steps = min(max(passes * len(training) // BATCH, FEWEST_STEPS), MOST_STEPS)
     optimiser = torch.optim.AdamW(policy.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     blocks = Blocks(training.personas, len(policy.blueprint.personas))
     checked = _balanced(validation, policy)

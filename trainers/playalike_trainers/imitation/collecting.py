@@ -25,8 +25,8 @@ class Batch:
     `following` is the row of the same agent's next observation, or -1 where there is none here;
     only rows that have one are whole transitions. `rewards` came with a row's observation, as
     did `completions`. `last` rows end an episode, and `final` ones among them were ended by the
-    game. `ticks` has the rows of each step. A seat holds one agent from a `starting` row to a last
-    one, across batches too. `views` has no columns unless the game is a `ViewedGame`.
+    game. `ticks` has the rows of each step. A seat holds one agent from a 0 in `ages` to a last
+    row, across batches too. `views` has no columns unless the game is a `ViewedGame`.
     """
 
     samples: Samples
@@ -35,7 +35,7 @@ class Batch:
     completions: Bools
     last: Bools
     final: Bools
-    starting: Bools
+    ages: Ints
     seats: Ints
     views: Floats
     ticks: list[slice]
@@ -169,7 +169,7 @@ class Collector:
         self._last_rows[seats] = log.count + np.arange(len(seats))
         mixes = self._playing[seats], self._weights[seats]
         views = memory[:, :0] if self._view is None else seen.observations[self._view]
-        course = before, seen.rewards, self._ages[seats] == 0, seats, views
+        course = before, seen.rewards, self._ages[seats], seats, views
         log.add(*course, *mixes, memory, allowed, actions, *self._own(seen))
 
 
@@ -188,7 +188,7 @@ class _Log:
         self.count += len(columns[0])
 
     def batch(self, actor: Actor) -> Batch:
-        before, rewards, starting, seats, views, *others = (
+        before, rewards, ages, seats, views, *others = (
             np.concatenate(part) for part in zip(*self._parts, strict=True)
         )
         with torch.inference_mode(False):
@@ -217,7 +217,7 @@ class _Log:
             completions,
             last,
             final,
-            starting,
+            ages,
             seats,
             views,
             self._ticks,

@@ -16,7 +16,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     replay_weight: float = Field(0.1, ge=0)
     """The weight of cloning the bot's own best episodes, in methods that keep them."""
 
-    goal_weight: float = Field(5.0, ge=0)
+    goal_weight: float = Field(10.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
     style_weight: float = Field(0.1, ge=0)
     """Style rewards are standardised in each batch."""
@@ -76,7 +76,7 @@ FROM_FOOTAGE = (
             "epochs": 3,
             "learning_rate": 1e-3,
             "entropy_weight": 0.1,
-            "batches_per_evaluation": 30,
+            "batches_per_evaluation": 50,
             "patience": 5,
         }
     )

@@ -70,7 +70,7 @@ class Sticks(nn.Module):
     """
 
     STOPS = 5
-    BELLS = 3
+    BELLS = 6
     NARROWEST = 0.015
     LEAST_SHARE_OF_A_STOP = 0.01
 
@@ -88,7 +88,7 @@ class Sticks(nn.Module):
         self.register_buffer("reach", torch.ones(axes))
         self.register_buffer("stops", torch.zeros(axes, self.STOPS))
         self.register_buffer("unused", torch.zeros(axes, self.STOPS + self.BELLS))
-        self.register_buffer("centres", torch.linspace(-0.5, 0.5, self.BELLS), persistent=False)
+        self.register_buffer("centres", torch.linspace(-0.75, 0.75, self.BELLS), persistent=False)
         self.register_buffer("kinds", torch.arange(self.STOPS + self.BELLS).int(), persistent=False)
 
     def fit(self, recorded: Tensor) -> None:
@@ -105,7 +105,11 @@ class Sticks(nn.Module):
         shaped = outputs.reshape(int(outputs.shape[0]), -1, self.count, self.size // self.count)
         sizes = [self.STOPS + self.BELLS, self.BELLS, self.BELLS]
         logits, means, spreads = torch.split(shaped, sizes, dim=3)
-        return logits + self.unused, means + self.centres, spreads.sigmoid() * 0.6 + self.NARROWEST
+        return (
+            logits + self.unused,
+            means + self.centres,
+            (spreads - 1).sigmoid() * 0.6 + self.NARROWEST,
+        )
 
     def sample(self, mixture: tuple[Tensor, Tensor, Tensor]) -> Tensor:
         logits, means, deviations = mixture

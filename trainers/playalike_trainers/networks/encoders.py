@@ -19,15 +19,17 @@ class Reader(nn.Module):
 
 
 class EntityReader(Reader):
-    """Reads each entity with the same weights and keeps the strongest of each feature."""
+    """Reads each entity with the same weights and adds up what it finds."""
 
-    def __init__(self, sensor: Sensor, width: int = 64) -> None:
+    def __init__(self, sensor: Sensor, width: int = 48) -> None:
         super().__init__()
         self.width = width
         self.standardise = Standardiser(sensor.shape[1])
         self.layers = nn.Sequential(
             self.standardise,
             nn.Linear(sensor.shape[1], width),
+            nn.ReLU(inplace=True),
+            nn.Linear(width, width),
             nn.ReLU(inplace=True),
         )
 

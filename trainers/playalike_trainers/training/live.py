@@ -17,7 +17,7 @@ from playalike_trainers.training.selection import Selector, penalty
 from playalike_trainers.training.state import Score
 
 LEAST_IMPROVEMENT = 0.005
-FAR_FROM_RIGHT = 0.15
+FAR_FROM_RIGHT = 0.06
 PURE_EPISODES = 0.7
 FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
 
@@ -52,7 +52,7 @@ class LiveTraining:
             while self._stale < recipe.patience and not self._must_end():
                 steps = run.state.steps
                 # Large steps would shake a policy that is nearly right out of its likeness.
-                ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.1, 1)))
+                ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.25, 1)))
                 self._play_round(ppo, collector, bar)
                 if run.state.steps > steps and not run.clock.stopped:
                     self._evaluate()
@@ -78,6 +78,7 @@ class LiveTraining:
             state.live_seconds += seconds
             rate = batch.decisions / seconds
             run.log("live", {**notes, "steps_per_second": rate}, state.steps)
+            run.log("game", self._game.take_stats(), state.steps)
             if run.save_is_due:
                 run.save()
             # The estimate supposes that no further evaluation improves.

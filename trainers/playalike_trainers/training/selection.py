@@ -19,13 +19,17 @@ from playalike.runtime.model import Model
 from playalike_trainers.networks.policy import Policy
 from playalike_trainers.training.checkpoint import Checkpoint
 
-EPISODES = 64
+EPISODES = 96
 WINDOWS = 500
 
 
 def penalty(personas: Sequence[Likeness]) -> float:
-    """In units of failed episodes: 0.01 is as bad as one more failure in a hundred."""
-    return float(np.mean([_penalty(likeness) for likeness in personas]))
+    """In units of failed episodes: 0.01 is as bad as one more failure in a hundred.
+
+    The worst persona counts for half, since a designer needs every one of them to work.
+    """
+    penalties = [_penalty(likeness) for likeness in personas]
+    return float(np.mean(penalties) + max(penalties)) / 2
 
 
 def _penalty(likeness: Likeness) -> float:

@@ -20,6 +20,12 @@ TRAIL = 0.6
 """A moment is a view and its offset from a trailing average, which tells how it is moving."""
 
 MOTION_SHARE = 0.5
+COMMONPLACE = 0.75
+"""A match pays only for being closer than this share of the persona's own moments would be.
+
+Otherwise pacing one corridor would pass for walking every corridor that looks a little like it.
+"""
+
 STILL, MOVING = 0.02, 0.25
 """As shares of the recordings' median step: a bot is idle below one, a recording not above it."""
 
@@ -69,6 +75,9 @@ class Matcher:
         moments = [np.hstack([views, scales.motion * _offsets(views)]) for views in references]
         self._alignment = Alignment(moments, 0)
         self.lengths = self._alignment.lengths
+        everything = np.vstack(moments)
+        sample = everything[:: -(-len(everything) // 500)]
+        self._commonplace = np.quantile(self._alike(sample), COMMONPLACE, axis=0).astype(np.float32)
         self._resting = np.zeros((self.lengths.max(), len(references)), np.float32)
         for lane, views in enumerate(references):
             self._resting[: len(views), lane] = _steps(views) <= MOVING * scales.step
@@ -88,16 +97,19 @@ class Matcher:
         offsets, self._trails[slots] = _trailed(views, self._trails[slots])
         self._views[slots] = views
 
-        costs = self._alignment.costs(np.hstack([views, self._scales.motion * offsets]))
-        alike = np.exp(
-            np.multiply(costs, np.float32(-1 / self._scales.reach), out=costs), out=costs
-        )
+        alike = self._alike(np.hstack([views, self._scales.motion * offsets]))
         nearest = alike.max(axis=(1, 2))
+        alike -= self._commonplace
         alike[idle] *= self._resting
         matched = self._matched[slots]
         matched[:, 1:] = np.maximum(matched[:, 1:], matched[:, :-1] + alike)
         self._matched[slots] = matched = np.maximum.accumulate(matched, axis=1)
         return (matched[:, -1] / self.lengths).max(axis=1), nearest
+
+    def _alike(self, moments: Floats) -> Floats:
+        costs = self._alignment.costs(moments)
+        costs *= -1 / self._scales.reach
+        return np.asarray(np.exp(costs, out=costs))
 
     def scores(self, series: Sequence[Floats]) -> Floats:
         """The final score of each whole episode. This uses the slots afresh."""

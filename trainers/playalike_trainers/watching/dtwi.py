@@ -14,7 +14,8 @@ from playalike_trainers.watching.footage import Footage
 from playalike_trainers.watching.replay import Replay
 
 LEAST_EXPLORATION = 0.1
-COMPLETION_MERIT = 0.15
+COMPLETION_MERIT = 0.3
+SLACK = 1.3
 
 
 class NearestFrame(StyleReward):
@@ -36,7 +37,7 @@ class NearestFrame(StyleReward):
             for persona in np.unique(personas[tick]).tolist():
                 rows = tick.start + np.flatnonzero(personas[tick] == persona)
                 scores[rows], nearest[rows] = self._matchers[persona].advance(
-                    batch.seats[rows], batch.views[rows], batch.starting[rows]
+                    batch.seats[rows], batch.views[rows], batch.ages[rows] == 0
                 )
         return scores, nearest
 
@@ -60,9 +61,12 @@ class Dtwi(NearestFrame):
         personas = batch.samples.personas.numpy()
         scores, nearest = self._follow(batch)
         scores = scores / self._ceilings[personas]
-        self._replay.add(batch, scores + COMPLETION_MERIT * batch.completions)
-        for persona, score in zip(personas[batch.last], scores[batch.last], strict=True):
-            self._returns[persona] += 0.05 * (score - self._returns[persona])
+        # Given long enough, wandering comes past most of a recording too, and that is no match.
+        pace = np.minimum(SLACK * self._lengths[personas] / np.maximum(batch.ages, 1), 1)
+        merits = scores * np.sqrt(pace)
+        self._replay.add(batch, merits + COMPLETION_MERIT * batch.completions)
+        for persona, merit in zip(personas[batch.last], merits[batch.last], strict=True):
+            self._returns[persona] += 0.05 * (merit - self._returns[persona])
         exploration = np.clip(1 - self._returns, LEAST_EXPLORATION, 1)
         rewards = (scores[batch.following] - scores) * self._lengths[personas]
         return Assessment(

@@ -50,7 +50,7 @@ def choose_viewpoint(
     else:
         encoder = train_encoder(episodes, seed=seed)
     save_encoder(encoder, kept)
-    return ScreenViewpoint(encoder)
+    return ScreenViewpoint(encoder, episodes)
 
 
 class _Wanderer:

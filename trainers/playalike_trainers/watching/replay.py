@@ -24,8 +24,8 @@ class Replay:
         cpu = torch.device("cpu")
         for seat in np.unique(batch.seats).tolist():
             rows = np.flatnonzero(batch.seats == seat)
-            for part in np.split(rows, np.flatnonzero(batch.starting[rows[1:]]) + 1):
-                if batch.starting[part[0]]:
+            for part in np.split(rows, np.flatnonzero(batch.ages[rows[1:]] == 0) + 1):
+                if batch.ages[part[0]] == 0:
                     self._unfinished[seat].clear()
                 acted = part[~batch.last[part]]
                 self._unfinished[seat].append(batch.samples.take(torch.from_numpy(acted), cpu))

@@ -14,6 +14,7 @@ from playalike.games.spec import SCREEN, VIEW, GameSpec, Sensor
 from playalike.recordings.episode import Episode
 from playalike_trainers.discovery.encoder import CODE, FrameEncoder
 from playalike_trainers.discovery.evidence import screen_index
+from playalike_trainers.watching.telltales import Telltales
 
 Seen = TypeVar("Seen", bound=Sightings)
 
@@ -29,10 +30,12 @@ class Viewpoint(ABC):
 
 
 class ScreenViewpoint(Viewpoint):
-    width = CODE
+    """The frame encoder's code, and the odds that the frame is each persona's."""
 
-    def __init__(self, encoder: FrameEncoder) -> None:
-        self._encoder = encoder
+    def __init__(self, encoder: FrameEncoder, recordings: Sequence[Episode]) -> None:
+        personas = sorted({episode.persona or "" for episode in recordings})
+        self._encoder, self._telltales = encoder, Telltales(personas, recordings)
+        self.width = CODE + len(personas)
 
     def view(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         index = screen_index(spec)
@@ -41,7 +44,8 @@ class ScreenViewpoint(Viewpoint):
                 f"The recordings are video, and the game's {spec.behaviour} sends no picture to "
                 "compare them with. Add the Screen Sensor to the agent; the model will not need it."
             )
-        return self._encoder.encode(observations[index])
+        screens = observations[index]
+        return np.hstack([self._encoder.encode(screens), self._telltales.odds(screens)])
 
 
 class StateViewpoint(Viewpoint):
@@ -97,6 +101,9 @@ class ViewedGame(Game):
 
     def step(self, actions: Actions) -> Step:
         return self._viewed(self._game.step(actions))
+
+    def take_stats(self) -> dict[str, float]:
+        return self._game.take_stats()
 
     def _viewed(self, step: Step) -> Step:
         return Step(self._with_view(step.decisions), self._with_view(step.endings), step.events)
