@@ -115,6 +115,7 @@ function dot(pen, [x, y], radius, colour) {
 }
 
 function draw() {
+  if (!layer.width || !layer.height) return; // As in a CI page's hidden frame.
   const pen = prepare(canvas);
   pen.drawImage(layer, 0, 0, canvas.clientWidth, canvas.clientHeight);
   const walked = state.episode ? walkedSoFar(state.episode) : [];
