@@ -1,0 +1,152 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+import playalike
+import playalike_trainers
+from benchmarks.discovery_data import film
+from playalike.errors import InputError
+from playalike.runtime.model import Model
+from playalike.runtime.model_player import play_mixes
+from playalike_trainers.imitation.collecting import Collector
+from playalike_trainers.imitation.recipe import FROM_FOOTAGE, Recipe
+from playalike_trainers.networks.blueprint import Blueprint
+from playalike_trainers.networks.policy import Policy
+from playalike_trainers.training.methods import WATCHING
+from playalike_trainers.watching.alignment import Matcher, Scales
+from playalike_trainers.watching.footage import Footage
+from playalike_trainers.watching.viewpoints import StateViewpoint, ViewedGame
+from tests.sdk.games.tiny import ADDRESS as RELAY
+from tests.trainers.lane import ADDRESS, HOP, WALK
+
+FORK = f"{ADDRESS}?kind=fork"
+ROUTE = np.column_stack([np.linspace(-1, 1, 40), np.zeros(40)]).astype(np.float32)
+
+
+def brief(batches):
+    return FROM_FOOTAGE.model_copy(update={"most_steps": batches * FROM_FOOTAGE.batch})
+
+
+def running_scores(views):
+    matcher = Matcher([ROUTE], Scales.of([ROUTE, ROUTE + 0.02]))
+    steps = (
+        matcher.advance(np.zeros(1, int), view[None], np.array([t == 0]))
+        for t, view in enumerate(views)
+    )
+    return np.array([score[0] for score, _ in steps])
+
+
+def test_only_following_a_recording_in_order_pays():
+    followed = running_scores(ROUTE)
+    assert (np.diff(followed) >= 0).all()
+    assert 0.7 < followed[-1] <= 1
+    assert running_scores(ROUTE[::-1])[-1] < 0.2 * followed[-1]
+
+
+def test_idling_and_looping_earn_nothing():
+    idling = running_scores(ROUTE[[*range(10), *[9] * 100]])
+    assert idling[-1] == idling[9]
+    looping = running_scores(ROUTE[[*range(10), *range(8, 0, -1)] * 12])
+    assert looping[-1] == pytest.approx(looping[-19], abs=1e-6)
+    assert looping[-1] < 0.4
+
+
+def test_a_detour_does_not_cancel_what_follows():
+    detour = np.vstack([ROUTE[:20], np.full((30, 2), 3, np.float32), ROUTE[20:]])
+    assert running_scores(detour)[-1] > 0.7 * running_scores(ROUTE)[-1]
+
+
+def as_telemetry(recordings, folder, names):
+    for persona, name in zip(("hop", "walk"), names, strict=True):
+        episodes = playalike.read_recordings(recordings / persona)
+        tables = [
+            pd.DataFrame({"episode": number, "Place[1]": e.observations[0][:, 1], "fps": 60})
+            for number, e in enumerate(episodes)
+        ]
+        (folder / name).mkdir(parents=True)
+        pd.concat(tables).to_csv(folder / name / "play.csv", index=False)
+    return folder
+
+
+def final_sides(model):
+    with playalike.open_game(FORK, seed=3) as game:
+        played = list(play_mixes(game, Model(model), np.eye(2), 20))
+    ends = [[e.positions[-1, 0] * e.completed for row, e in played if row == p] for p in (0, 1)]
+    return [np.sign(some).mean() for some in ends]
+
+
+@pytest.fixture(scope="module")
+def fork_recordings(record_lane):
+    return record_lane(FORK, 12)
+
+
+@pytest.mark.parametrize(("names", "sides"), [("ab", [-1, 1]), ("ba", [1, -1])])
+def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_path, names, sides):
+    telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", names)
+    result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=brief(12))
+    assert result.method == "dtwi"
+    assert final_sides(result.model) == pytest.approx(sides, abs=0.1)
+    assert min(likeness.recognised for likeness in result.evaluation.personas) > 0.9
+    carried = playalike_trainers.train(
+        telemetry, tmp_path / "next", FORK, start_from=tmp_path / "run", recipe=brief(1)
+    )
+    assert final_sides(carried.model) == pytest.approx(sides, abs=0.1)
+
+
+@pytest.mark.parametrize("method", sorted(WATCHING))
+def test_each_reward_prefers_the_personas_own_side(fork_recordings, method):
+    episodes, game = playalike.read_recordings(fork_recordings), playalike.open_game(FORK)
+    viewpoint = StateViewpoint(episodes, game.spec)
+    torch.manual_seed(0)
+    personas = ("hop", "walk")
+    policy = Policy(
+        Blueprint(sensors=game.spec.own_sensors, actions=game.spec.actions, personas=personas)
+    )
+    run = SimpleNamespace(
+        footage=Footage(personas, episodes, viewpoint, game.spec),
+        policy=policy,
+        state=SimpleNamespace(recipe=Recipe(discriminator_steps=100)),
+    )
+    # Random play that hardly leaves the axis along which the recordings went.
+    policy.output.bias.data[..., [WALK, HOP]] = -9
+    collector = Collector(ViewedGame(game, viewpoint), policy, lambda: np.array([1.0, 0.0]), 500)
+    batch = collector.collect(4096, lambda: False)
+    rewards = WATCHING[method](run, game).assess(batch).rewards[batch.transitions]
+    across = batch.samples.observations[0][batch.transitions, 1]
+    assert rewards[across < -0.1].mean() > rewards[across > 0.1].mean() + 0.05
+
+
+def test_with_actions_dtwi_starts_from_a_clone(fork_recordings, tmp_path):
+    recipe = Recipe(most_steps=2048, batch=2048)
+    result = playalike_trainers.train(fork_recordings, tmp_path, FORK, "dtwi", recipe=recipe)
+    assert result.steps > 0
+    assert max(likeness.divergence for likeness in result.evaluation.personas) < 0.05
+
+
+def test_videos_give_a_model_that_needs_no_screen(tmp_path):
+    for style in ("camouflage", "vents"):
+        (tmp_path / "videos" / style).mkdir(parents=True)
+        film("stealth", style, 2, 0, tmp_path / "videos" / style)
+    result = playalike_trainers.train(
+        tmp_path / "videos", tmp_path / "run", "example:stealth", minutes=0.1, agents=8
+    )
+    assert [sensor.name for sensor in Model(result.model).spec.sensors] == [
+        "entities",
+        "map_9x1x9_classes7",
+        "state",
+    ]
+    with pytest.raises(InputError, match="sends no picture"):
+        playalike_trainers.train(tmp_path / "videos", tmp_path / "other", RELAY)
+
+
+def test_footage_that_cannot_be_used_is_refused(fork_recordings, tmp_path):
+    telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", "ab")
+    with pytest.raises(InputError, match="Give --game: the recordings hold no actions"):
+        playalike_trainers.train(telemetry, tmp_path / "run")
+    with pytest.raises(InputError, match="Use --method dtwi"):
+        playalike_trainers.train(telemetry, tmp_path / "run", FORK, "multigail")
+    with pytest.raises(InputError, match=r"Name the columns like these: GameState\[0\]"):
+        playalike_trainers.train(telemetry, tmp_path / "run", "example:racing")
