@@ -57,7 +57,8 @@ class Visits:
         Neighbours share their surroundings, so testing them all would spend the risk many times
         on the same episodes.
         """
-        tree, free, peaks = KDTree(self.centres), totals > 0, []
+        tree, free = KDTree(self.centres), totals > 0
+        peaks: list[int] = []
         for cell in np.argsort(-totals, kind="stable"):
             if free[cell] or not peaks:
                 peaks.append(cell)

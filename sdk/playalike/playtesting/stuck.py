@@ -66,7 +66,7 @@ def _weight(world: World, trace: Trace, stall: Stall, open_ground: KDTree) -> fl
     if separation(places, places[0]).max() <= world.near / 4:
         return 1.0
     trodden = open_ground.query(places)[0] <= world.near / 4
-    return 0.0 if trodden.mean() > 0.5 else 1 / 3
+    return 0.0 if np.mean(trodden) > 0.5 else 1 / 3
 
 
 def _ground_that_was_left(world: World) -> KDTree:
