@@ -75,7 +75,7 @@ def _joint(side: str, episodes: Sequence[Episode], spec: ActionSpec) -> Markup:
     """The first two controls against each other; a lone control against its own next value."""
     columns, names = _controls(episodes, spec)
     if len(columns) == 1:
-        rows, across, title = columns[0][:-1], columns[0][1:], "each action (row) and the next"
+        rows, across, title = columns[0][:-1], columns[0][1:], "action, then next"
     else:
         branches = (f"branch {branch}" for branch in range(len(spec.branches)))
         down, along, *_ = *spec.labels[: spec.continuous], *branches
@@ -86,7 +86,7 @@ def _joint(side: str, episodes: Sequence[Episode], spec: ActionSpec) -> Markup:
     shown = slice(MOST_CHOICES_SHOWN)
     return charts.heatmap(
         f"{side.capitalize()}: {title}",
-        counts[shown, shown] / max(counts.sum(), 1),
+        (counts[shown, shown] / max(counts.sum(), 1)).round(2),
         row_names[shown],
         across_names[shown],
         percent=True,

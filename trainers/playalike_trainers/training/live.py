@@ -11,12 +11,15 @@ from playalike.games.game import Game
 from playalike.progress import Bar, progress
 from playalike_trainers.imitation.collecting import Collector
 from playalike_trainers.imitation.ppo import GoalReward, Ppo
+from playalike_trainers.imitation.steering import SteeredGoal
 from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.run import Run
 from playalike_trainers.training.selection import Selector, penalty
 from playalike_trainers.training.state import Score
 
-LEAST_IMPROVEMENT = 0.005
+NOISE = 0.006
+"""Penalties closer than this are a tie."""
+
 FAR_FROM_RIGHT = 0.06
 PURE_EPISODES = 0.7
 FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
@@ -31,7 +34,7 @@ class LiveTraining:
         self._run, self._game, self._selector, self._deadline = run, game, selector, deadline
         self._random = np.random.default_rng(run.state.seed + run.state.steps)
         self._stale = 0
-        self._best = best
+        self._best, self._least_penalty = best, best.penalty
 
     def train(self) -> Score:
         """Gives the score of the best policy."""
@@ -40,7 +43,8 @@ class LiveTraining:
         goal = GoalReward.of(
             run.material.whole, recipe.goal_discount, least=float(not run.material.has_actions)
         )
-        ppo = Ppo(run.policy, style, goal, run.training, recipe)
+        steered = SteeredGoal(goal, run.material.learnt, recipe.progress_share)
+        ppo = Ppo(run.policy, style, steered, run.training, recipe)
         run.track(**ppo.parts())
         collector = Collector(
             self._game,
@@ -51,6 +55,7 @@ class LiveTraining:
         with progress("Training", 1) as bar:
             while self._stale < recipe.patience and not self._must_end():
                 steps = run.state.steps
+                steered.steer([score.personas for score in run.state.scores])
                 # Large steps would shake a policy that is nearly right out of its likeness.
                 ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.25, 1)))
                 self._play_round(ppo, collector, bar)
@@ -90,12 +95,14 @@ class LiveTraining:
     def _evaluate(self) -> None:
         run = self._run
         score = record_score(run, self._selector)
-        if score.penalty < self._best.penalty - LEAST_IMPROVEMENT:
-            self._best, self._stale = score, 0
+        self._stale = 0 if score.penalty < self._least_penalty - NOISE else self._stale + 1
+        self._least_penalty = min(self._least_penalty, score.penalty)
+        # A tie goes to the later model: it has met more of the rare troubles that a trial misses.
+        if score.penalty < self._least_penalty + NOISE:
+            self._best = score
             run.keep_as_best()
             run.publish()
         else:
-            self._stale += 1
             run.save()
 
     def _draw_mix(self, pure_only: bool) -> Floats:
