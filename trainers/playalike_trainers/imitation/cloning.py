@@ -20,6 +20,9 @@ WEIGHT_DECAY = 0.2
 FORGET_ACTIONS, FORGET_FRAMES = 0.08, 0.4
 """The share of rows learnt without each memory, so that the network can do without it."""
 
+TOLERATED_RISE = 0.1
+"""Later weights play better, and a few validation episodes cannot tell a smaller rise from luck."""
+
 LEAST_GAIN_FROM_FRAMES = 0.01
 LEAST_SIGHT_WITH_HISTORY = 0.1
 
@@ -62,8 +65,9 @@ def clone(
             if done * CHECKS >= checks + 1:
                 checks = int(done * CHECKS)
                 validation_loss = _loss(policy, checked.situations(policy.blueprint), checked)
-                if is_best := validation_loss < best:
-                    best, best_weights = validation_loss, copy.deepcopy(policy.state_dict())
+                best = min(best, validation_loss)
+                if is_best := validation_loss <= best + TOLERATED_RISE * abs(best):
+                    best_weights = copy.deepcopy(policy.state_dict())
                 yield Check(min(done, 1), step, loss.item(), validation_loss, is_best)
     finally:
         policy.load_state_dict(best_weights)

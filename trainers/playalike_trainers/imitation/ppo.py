@@ -1,6 +1,6 @@
 """The one PPO. What it imitates is up to the style reward that it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -55,7 +55,7 @@ class Ppo:
         self,
         policy: Policy,
         style: StyleReward,
-        goal: GoalReward,
+        goal: Callable[[Batch], Floats],
         recordings: Samples,
         recipe: Recipe,
     ) -> None:

@@ -18,6 +18,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
 
     goal_weight: float = Field(10.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
+    progress_share: float = Field(0.06, ge=0)
+    """A step of progress beside a win, for a persona that wins too seldom. 0 turns steering off."""
     style_weight: float = Field(0.1, ge=0)
     """Style rewards are standardised in each batch."""
     goal_discount: float = Field(0.99, gt=0, lt=1)
@@ -51,6 +53,7 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
 _FROM_SCRATCH = {
     "cloning": False,
     "anchor_weight": 0.0,
+    "progress_share": 0.0,
     "goal_weight": 4.0,
     "style_discount": 0.9,
     "standardise_advantages": True,
