@@ -1,0 +1,1 @@
+from tests.sdk.playtesting.test_page import browser as browser
