@@ -10,9 +10,8 @@ from playalike.arrays import Bools, Floats, Ints
 from playalike.measures.divergence import ActionBins
 from playalike.measures.traits import actions_of
 from playalike.recordings.episode import Episode
-from playalike_trainers.apprenticeship.features import Features
+from playalike_trainers.apprenticeship.features import DISCOUNT, Features
 
-DISCOUNT = 0.9
 SWEEPS = 90
 """After this many decisions, less than a ten-thousandth of the future is left."""
 

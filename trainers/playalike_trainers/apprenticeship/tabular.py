@@ -8,7 +8,8 @@ from scipy.optimize import nnls
 
 from playalike.arrays import Floats, Ints
 from playalike.recordings.episode import Episode
-from playalike_trainers.apprenticeship.process import DISCOUNT, Process
+from playalike_trainers.apprenticeship.features import DISCOUNT
+from playalike_trainers.apprenticeship.process import Process
 
 MOST_ITERATIONS = 30
 CLOSE_ENOUGH = 0.01
