@@ -29,7 +29,7 @@ from playalike_trainers.discovery.traits import measure_traits, window_means
 
 PAGE = "discover.md"
 KEPT = RESULTS / "discovery-data"
-STATE_GAMES = ("stealth", "navigation", "racing")
+STATE_GAMES = ("stealth", "navigation", "racing", "platformer")
 VIDEO_GAMES = ("stealth", "doom")
 SEEDS = (0, 1, 2)
 EPISODES = 45

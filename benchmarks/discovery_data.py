@@ -32,7 +32,9 @@ def play(address: str, persona: str, count: int, seed: int) -> list[Episode]:
     """Every episode counts, including those that the script fumbles."""
     with _opened(address, seed, 1 if address == "doom" else min(count, 64)) as game:
         rollout = Rollout(game, game.scripted_player(persona, seed), count)
-        return [replace(episode, persona=persona) for _, episode in rollout]
+        episodes = [replace(episode, persona=persona) for _, episode in rollout]
+    # They end shortest first, which would bias a slice of them.
+    return sorted(episodes, key=lambda episode: episode.index)
 
 
 def film(address: str, persona: str, count: int, seed: int, folder: Path) -> list[Path]:

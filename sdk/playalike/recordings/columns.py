@@ -25,7 +25,13 @@ def as_channels(column: pd.Series, episodes: pd.Series, source: Source) -> pd.Da
     name = str(column.name)
     if pd.api.types.is_datetime64_any_dtype(column) or column.isna().all():
         return pd.DataFrame(index=column.index)
-    numbers = _as_numbers(column, source.path)
+    try:
+        numbers = _as_numbers(column, source.path)
+    except InputError:
+        # A label such as a build's version only looks like a number.
+        if not _is_label(column, episodes):
+            raise
+        numbers = None
     if numbers is not None:
         if numbers.isna().any():
             source.report(
@@ -38,8 +44,7 @@ def as_channels(column: pd.Series, episodes: pd.Series, source: Source) -> pd.Da
     words = column.astype("string").str.normalize("NFKC").str.casefold()
     if words.nunique() <= MOST_WORDS:
         return pd.get_dummies(words, prefix=name, prefix_sep=WORD_MARK)
-    # A player's name is expected to say nothing about the play; only other text is worth a notice.
-    if words.groupby(episodes).nunique().max() > 1:
+    if not _is_label(column, episodes):
         source.report(
             "text",
             f"{source.path}: the column {name!r} is left out. It holds neither numbers nor one of "
@@ -75,6 +80,11 @@ def as_times(column: pd.Series, path: Path) -> pd.Series:
     return pd.Series(0, column.index) if times.isna().any() else times
 
 
+def _is_label(column: pd.Series, episodes: pd.Series) -> bool:
+    """Whether it has one value for each episode, and so says nothing about the play."""
+    return bool(column.astype("string").groupby(episodes).nunique().max() <= 1)
+
+
 def _as_numbers(column: pd.Series, path: Path) -> pd.Series | None:
     """None for a column of words."""
     try:
@@ -100,5 +110,5 @@ def _parse(written: pd.Series, path: Path) -> pd.Series | None:
     row = faulty.index[faulty].min()
     raise InputError(
         f"{path}, row {row}: the column {written.name!r} holds {written[row]!r} among numbers. "
-        "Write plain numbers, with no units and no thousands separators, or leave the cell blank."
+        "Write one plain number a cell, with no unit or thousands separator, or leave it blank."
     )

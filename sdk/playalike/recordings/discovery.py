@@ -55,13 +55,13 @@ class Discovery(BaseModel):
         ]
         for name, style in self.details.items():
             share = style.count / len(self.episodes)
-            lines += ["", f"{name} ({style.count:,} episodes, {share:.0%})", f"  {style.sentence}"]
+            lines += ["", f"{name}: {style.count:,} of them ({share:.0%})", f"  {style.sentence}"]
         return "\n".join(
             [
                 *lines,
                 "",
                 *self.notes,
                 f"See them in {self.report}",
-                f"Name, merge or drop them with: playalike restyle {self.report.parent}",
+                f'Name, merge or drop them with: playalike restyle "{self.report.parent}"',
             ]
         )

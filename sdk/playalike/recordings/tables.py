@@ -38,10 +38,7 @@ def read_table(source: Source) -> list[Episode]:
             "Give every row its episode, and remove totals and notes."
         )
     numbers = pd.Series(pd.factorize(table.pop(key))[0], table.index)
-    order = numbers.to_frame("episode")
-    while (clock := _find_column(table.columns, TIME_COLUMNS)) is not None:
-        order[f"by {clock}"] = as_times(table.pop(clock), path)
-    rows = order.sort_values(list(order.columns), kind="stable").index
+    rows = _in_order(table, numbers, path)
     numbers = numbers[rows]
     channels = [as_channels(table.pop(name)[rows], numbers, source) for name in sorted(table)]
     if not any(part.shape[1] for part in channels):
@@ -49,6 +46,21 @@ def read_table(source: Source) -> list[Episode]:
     joined = pd.concat(channels, axis=1)
     parts = np.split(joined.to_numpy(np.float32), np.flatnonzero(np.diff(numbers)) + 1)
     return _episodes(parts, list(joined.columns), source)
+
+
+def _in_order(table: pd.DataFrame, episodes: pd.Series, path: Path) -> pd.Index:
+    """The row numbers by episode and time. The time columns are taken out of the table."""
+    order = episodes.to_frame("episode")
+    while (clock := _find_column(table.columns, TIME_COLUMNS)) is not None:
+        order[f"by {clock}"] = as_times(table.pop(clock), path)
+    order = order.sort_values(list(order.columns), kind="stable")
+    steps_back = order.index.to_series().groupby(order["episode"]).diff() < 0
+    if steps_back.any() and order.duplicated().any():
+        raise InputError(
+            f"{path}, row {order.duplicated().idxmax()}: its episode has already had this time. "
+            "Give every episode, of every player, a number of its own."
+        )
+    return order.index
 
 
 def _read_parquet(path: Path) -> pd.DataFrame:

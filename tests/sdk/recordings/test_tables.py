@@ -70,6 +70,11 @@ def test_a_blank_repeats_the_value_before_it_in_its_own_episode(tmp_path, caplog
     assert "'x' has blank or infinite values, the first in row 3" in caplog.text
 
 
+def test_a_version_is_a_label_and_not_a_faulty_number(tmp_path):
+    (episode,) = read(tmp_path, "episode,build,x\n1,0.3.1,5\n1,0.3.1,6\n")
+    assert [sensor.name for sensor in episode.spec.sensors] == ["build = 0.3.1", "x"]
+
+
 FAULTS = {
     "no episode column; its columns are 'game'": CLEAN.replace("episode", "game"),
     "row 3: the column 'x' holds '#DIV/0!'": CLEAN.replace("2.25", "#DIV/0!"),
@@ -80,6 +85,7 @@ FAULTS = {
     "Expected 5 fields in line 3": CLEAN.replace("2.25", "2,25"),
     "not UTF-8": CLEAN.replace("sword", "épée").encode("cp1252"),
     "one row for each episode": "episode,x\n1,2\n2,3\n",
+    "row 7: its episode has already had this time": CLEAN + "\n".join(ROWS),
     "no rows": HEADER,
     "column names in its first line": "\n" + CLEAN,
     "cannot be read as a table": "",

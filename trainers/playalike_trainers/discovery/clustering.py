@@ -78,14 +78,17 @@ class _Judge:
             if pair := self._one_style(groups):
                 groups = _joined(groups, pair)
                 continue
-            smallest = min(groups, key=len)
-            if len(smallest) >= fewest:
+            # A rare style that varies a lot is a small core with strays around it.
+            counts = np.bincount(_label(self._points, groups)[episodes])
+            sizes = dict(zip(groups, counts, strict=True))
+            smallest = min(groups, key=sizes.__getitem__)
+            if sizes[smallest] >= fewest:
                 break
             # Two small neighbours may be the halves of one rare style.
             others = (group for group in groups if group != smallest)
-            pair = min(((smallest, other) for other in others), key=self._distance)
-            if max(map(len, pair)) < fewest:
-                groups = _joined(groups, pair)
+            neighbour = min(others, key=lambda other: self._distance((smallest, other)))
+            if sizes[neighbour] < fewest:
+                groups = _joined(groups, (smallest, neighbour))
             else:
                 groups.remove(smallest)
         return groups

@@ -66,6 +66,8 @@ class StateReader:
             if sensor.voxels is not None:
                 stem = name.rsplit("_", 2)[0]
                 parts = [f"class {kind} in {stem}" for kind in range(sensor.voxels.classes)]
+            elif sensor.feature_names:
+                parts = list(sensor.feature_names)
             elif len(sensor.shape) < 3:
                 width = sensor.shape[-1]
                 parts = [f"{name}[{column}]" for column in range(width)] if width > 1 else [name]
