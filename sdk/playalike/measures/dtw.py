@@ -98,7 +98,8 @@ class _References:
         chunk = max(1, _COSTS_AT_ONCE // rows.size)
         for start in range(0, len(series), chunk):
             _advance(rows, self.costs(series[start : start + chunk])[None])
-        return np.maximum(rows[0, self.lengths, np.arange(len(self.lengths))], 0)
+        ends: Floats = rows[0, self.lengths, np.arange(len(self.lengths))]
+        return ends.clip(min=0)
 
 
 def _distances(series: Sequence[Floats], references: Sequence[Floats], symmetric: bool) -> Floats:

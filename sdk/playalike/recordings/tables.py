@@ -40,7 +40,9 @@ def read_table(source: Source) -> list[Episode]:
     numbers = pd.Series(pd.factorize(table.pop(key))[0], table.index)
     rows = _in_order(table, numbers, path)
     numbers = numbers[rows]
-    channels = [as_channels(table.pop(name)[rows], numbers, source) for name in sorted(table)]
+    channels = [
+        as_channels(table.pop(name)[rows], numbers, source) for name in sorted(table.columns)
+    ]
     if not any(part.shape[1] for part in channels):
         raise InputError(f"{path} has no column of measurements. Add some, such as positions.")
     joined = pd.concat(channels, axis=1)

@@ -58,7 +58,8 @@ def read_video(source: Source) -> list[Episode]:
 
 def read_pictures(path: Path, crop: Crop | None, rows: range, side: int) -> list[Pixels]:
     """Some frames of the episode for showing: in their own shape, `side` along the longer edge."""
-    scaler, pictures = VideoReformatter(), []
+    scaler = VideoReformatter()
+    pictures: list[Pixels] = []
     with _opened(path) as container:
         for frame in islice(_ticks(container, rows.start), 0, rows.stop - rows.start, rows.step):
             if not pictures:

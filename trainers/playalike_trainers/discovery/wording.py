@@ -38,7 +38,7 @@ def telling_traits(traits: Traits, own: Bools) -> list[int]:
 
 def _say_the_same(pair: Floats) -> bool:
     """As pressing a button and not pressing it do."""
-    return bool(abs(np.corrcoef(pair.T)[0, 1]) > 0.999)
+    return bool(abs(np.corrcoef(pair.T).min()) > 0.999)
 
 
 def telling_window(traits: Traits, own: Bools) -> int:
