@@ -8,13 +8,12 @@ import hashlib
 import signal
 import subprocess
 import sys
-import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-TOOLS = Path(sysconfig.get_path("scripts", "venv", {"base": str(ENVIRONMENT)}))
+TOOLS = ENVIRONMENT / ("Scripts" if sys.platform == "win32" else "bin")
 
 
 def install(extras: str) -> None:
@@ -22,7 +21,7 @@ def install(extras: str) -> None:
     done = ENVIRONMENT / f"installed-{recipe.hexdigest()[:12]}"
     if done.exists():
         return
-    if not TOOLS.exists():
+    if not any(TOOLS.glob("pip*")):
         venv.create(ENVIRONMENT, with_pip=True)
     pip = [str(TOOLS / "python"), "-m", "pip", "install", "--editable", f".{extras}"]
     if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
@@ -31,6 +30,8 @@ def install(extras: str) -> None:
 
 
 def main() -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file is run before anything is installed
+        sys.exit("Playalike needs Python 3.11 or later. Run this with a newer Python.")
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     tool, *arguments = sys.argv[1:]

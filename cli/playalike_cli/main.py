@@ -31,6 +31,7 @@ def main() -> None:
         logging.getLogger(package).setLevel(logging.INFO)
         logging.getLogger(package).addHandler(_Notices())
     # Being told to stop unwinds as Ctrl-C does, so that builds are closed and work is saved.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         app()

@@ -5,7 +5,7 @@ from pathlib import Path
 from playalike.errors import InputError
 from playalike.evaluation.results import Evaluation
 from playalike.evaluation.trial import EPISODES, run_trial
-from playalike.evaluation.yardstick import Yardstick
+from playalike.evaluation.yardstick import Yardstick, prefer_unseen
 from playalike.games.address import open_game
 from playalike.games.matching import require_match
 from playalike.recordings.consistency import require_consistent
@@ -55,10 +55,7 @@ def evaluate(
         )
     remedy = "Give recordings of the game that the model was trained on."
     require_match(require_consistent(whole), str(recordings), bot.spec, str(model), remedy)
-    learnt = set(bot.metadata.learnt_from)
-    unseen = [episode for episode in whole if episode.fingerprint not in learnt]
-    only_seen = set(bot.personas) - {episode.persona for episode in unseen}
-    compared = unseen + [episode for episode in whole if episode.persona in only_seen]
+    compared, unseen = prefer_unseen(whole, set(bot.metadata.learnt_from))
     yardstick = Yardstick(bot.personas, whole, compared)
     with open_game(
         game,
@@ -69,7 +66,7 @@ def evaluate(
         like=bot.spec,
     ) as live:
         bot.require_fit(live.spec, str(game))
-        trial = run_trial(live, bot, yardstick, recordings_unseen=not only_seen, episodes=episodes)
+        trial = run_trial(live, bot, yardstick, recordings_unseen=unseen, episodes=episodes)
     if out is not None:
         write_document(Path(out) / "evaluation.json", trial.evaluation)
         context = likeness_context(trial)

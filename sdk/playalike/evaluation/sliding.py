@@ -12,11 +12,15 @@ from playalike.recordings.episode import Episode
 from playalike.runtime.mix import name_mix
 
 MOST_PERSONAS_FOR_EVERY_MIX = 4
+MOST_BLENDS = 48
 
 
 def mixes_to_try(personas: int) -> Floats:
-    """Every mix in quarters; of many personas, those of two at a time."""
-    return slider.quarter_mixes(personas, 4 if personas <= MOST_PERSONAS_FOR_EVERY_MIX else 2)
+    """Every mix in quarters; of many personas, an even spread of those of two at a time."""
+    mixes = slider.quarter_mixes(personas, 4 if personas <= MOST_PERSONAS_FOR_EVERY_MIX else 2)
+    is_pure = mixes.max(axis=1) == 1
+    stride = max(-(-int((~is_pure).sum()) // MOST_BLENDS), 1)
+    return np.asarray(mixes[is_pure | (np.arange(len(mixes)) % stride == 0)])
 
 
 def read_slider(

@@ -77,9 +77,10 @@ def run_trial(
     played = [by_mix[row] for row in mixes.argmax(axis=0)]
     personas = [yardstick.likeness(index, some) for index, some in enumerate(played)]
     holds = model.metadata is not None and model.metadata.blending == "hold"
+    by_episode = holds or not yardstick.traits_tell
     evaluation = Evaluation(
         personas=personas,
-        slider=read_slider(yardstick, mixes, by_mix, holds) if count > 1 else None,
+        slider=read_slider(yardstick, mixes, by_mix, by_episode) if count > 1 else None,
         verdicts=[verdict(one, yardstick.alike(index)) for index, one in enumerate(personas)],
         recordings_unseen=recordings_unseen,
     )

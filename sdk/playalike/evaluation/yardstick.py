@@ -1,6 +1,6 @@
 """Recordings, arranged for holding play against them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -19,6 +19,20 @@ PATIENCE = 4
 """A bot's episode is cut off at this many times the longest recorded one."""
 
 LONGEST_ENDLESS = 600
+CLEAR_TRAITS = 0.7
+
+
+def prefer_unseen(
+    episodes: Sequence[Episode], learnt: Container[str]
+) -> tuple[list[Episode], bool]:
+    """Those whose fingerprints were not `learnt`, and whether every persona has some.
+
+    A persona that has none keeps all of its own.
+    """
+    unseen = [episode for episode in episodes if episode.fingerprint not in learnt]
+    covered = {episode.persona for episode in unseen}
+    seen = [episode for episode in episodes if episode.persona not in covered]
+    return unseen + seen, not seen
 
 
 class Standard(Protocol):
@@ -83,15 +97,22 @@ class Yardstick:
             tell_apart=tell_apart_accuracy(compared, played, most_windows),
         )
 
-    def likely_shares(self, persona: int) -> Floats:
-        """The mean reading of single recorded episodes: all on the persona if traits tell it."""
-        return np.asarray(np.mean([self.traits.shares([e]) for e in self.whole[persona][:40]], 0))
+    @cached_property
+    def readings(self) -> Floats:
+        """(personas, personas): the mean shares that traits find in each one's episodes."""
+        shares = [[self.traits.shares([e]) for e in episodes[:40]] for episodes in self.whole]
+        return np.array([np.mean(some, axis=0) for some in shares])
+
+    @property
+    def traits_tell(self) -> bool:
+        """False where personas differ in where they go or when, more than in what they press."""
+        return bool(self.readings.diagonal().min() > CLEAR_TRAITS)
 
     def alike(self, persona: int) -> str | None:
         """Another persona whose recordings a classifier cannot tell from this one's."""
         if len(self.personas) < 2:
             return None
-        shares = self.likely_shares(persona)
+        shares = self.readings[persona]
         if shares[persona] > 0.85:
             return None
         nearest = max((o for o in range(len(shares)) if o != persona), key=lambda o: shares[o])

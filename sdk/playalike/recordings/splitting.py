@@ -74,11 +74,14 @@ def _spare_episodes(
     """
     wanted = int(np.clip(round(share * len(episodes)), 1, len(episodes) - 1))
     room = max(0.5, 2 * share) * sum(map(len, episodes))
+    least = share / 2 * sum(map(len, episodes))
     chosen: set[int] = set()
     for place in random.permutation(len(episodes)).tolist():
-        if len(chosen) < wanted and len(episodes[place]) <= room:
+        # The stub at the end of a take must not be all that is held out.
+        if (len(chosen) < wanted or least > 0) and len(episodes[place]) <= room:
             chosen.add(place)
             room -= len(episodes[place])
+            least -= len(episodes[place])
     return (
         [episode for place, episode in enumerate(episodes) if place not in chosen],
         [episodes[place] for place in sorted(chosen)],

@@ -13,7 +13,7 @@ EMITTED_OPERATORS = frozenset(
     Abs Add ArgMax Cast Clip Concat Constant ConstantOfShape Conv Div Equal Exp Expand Flatten
     Floor Gather Gemm Greater Identity LeakyRelu Less Log MatMul Mul Neg Not Pow RandomNormalLike
     RandomUniformLike ReduceMax ReduceMean ReduceSum Relu Reshape Shape Sigmoid Sign Slice Softmax
-    Split Sqrt Squeeze Sub Tanh Transpose Unsqueeze
+    Split Sqrt Squeeze Sub Tanh Transpose Unsqueeze Where
     """.split()  # noqa: SIM905 - a paragraph is easier to read than fifty lines
 )
 """Every operator that our exports may hold. Unity imports each of them."""

@@ -1,5 +1,6 @@
 """Rolls a player out in a game, and gathers what happens into episodes."""
 
+import itertools
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,6 +13,8 @@ from playalike.games.game import Actions, Decisions, Event, Game, Player, Sighti
 from playalike.recordings.episode import Ending, Episode
 from playalike.runtime.seats import Seats, grown
 
+STEPS_BETWEEN_ROLL_CALLS = 5000
+
 
 @dataclass
 class _Running:
@@ -19,6 +22,7 @@ class _Running:
     seed: int | None = None
     outcome: bool | None = None
     events: list[tuple[int, Event]] = field(default_factory=list)
+    length_at_roll_call: int = 0
 
 
 class Rollout:
@@ -27,8 +31,9 @@ class Rollout:
     The first `count` episodes to *begin* are the ones that count, numbered in `Episode.index`;
     taking the first to end would favour short ones. `count` may be None, or changed on the way.
     `keep` names the sensors to store (default: all). An episode is cut off after `longest`
-    decisions. `on_begin(agent, number)` runs before an episode's first decision. Events that
-    name no agent belong to no episode and are passed over.
+    decisions, and with that set, also when its agent falls silent. `on_begin(agent, number)` runs
+    before an episode's first decision. Events that name no agent belong to no episode and are
+    passed over.
     """
 
     def __init__(
@@ -54,8 +59,10 @@ class Rollout:
 
     def __iter__(self) -> Iterator[tuple[int, Episode]]:
         step = self._game.reset()
-        while True:
+        for steps in itertools.count(1):
             yield from self._end_episodes(step)
+            if self._longest is not None and steps % STEPS_BETWEEN_ROLL_CALLS == 0:
+                yield from self._cut_silent()
             starting = self._begin_episodes(step.decisions)
             counted, decisions = self._counted(step.decisions)
             rows = self._tape.write_sightings(decisions)
@@ -129,6 +136,16 @@ class Rollout:
         if self._longest is not None:
             for agent in ids[rows[1] >= self._longest].tolist():
                 yield self._finish(agent, "cut_off")
+
+    def _cut_silent(self) -> Iterator[tuple[int, Episode]]:
+        """An agent may stop asking for decisions without ending, while the others play on."""
+        for agent, running in list(self._running.items()):
+            length = self._tape.length(agent)
+            if length == running.length_at_roll_call:
+                _, episode = self._finish(agent, "cut_off")
+                if len(episode):
+                    yield agent, episode
+            running.length_at_roll_call = length
 
     def _finish(self, agent: int, ending: Ending) -> tuple[int, Episode]:
         running = self._running.pop(agent)

@@ -48,6 +48,14 @@ def test_overlong_episodes_are_cut_off_and_the_game_restarted():
     assert described == [(2, "cut_off", 1)] * 4
 
 
+def test_an_agent_that_falls_silent_is_not_waited_for(monkeypatch):
+    """Agent 9 decides at every tenth tick, and is given up after two roll calls without it."""
+    monkeypatch.setattr("playalike.runtime.rollout.STEPS_BETWEEN_ROLL_CALLS", 6)
+    game = Relay(Launch(agents=10))
+    endings = {agent: e.ending for agent, e in Rollout(game, RandomPlayer(), 10, longest=99)}
+    assert (endings[0], endings[9]) == ("game", "cut_off")
+
+
 @pytest.mark.parametrize(
     ("text", "weights"),
     [

@@ -78,6 +78,14 @@ def test_the_graph_masks_and_samples(tmp_path):
     assert np.ptp(steady.continuous, axis=0).max() < 1e-6
 
 
+def test_one_nan_observation_leaves_no_trace(tmp_path):
+    model = save(tmp_path / "m.onnx", EVERY_SENSOR[4:5])
+    memory = np.zeros((1, model.memory_size), np.float32)
+    answer = model.run([np.full((1, 9), np.nan)], np.ones((1, 2)), memory)
+    assert np.isfinite(answer.memory).all()
+    assert np.isfinite(answer.actions.continuous).all()
+
+
 def test_unity_imports_every_operator_that_we_emit(unity_operators):
     lines = unity_operators.read_text().splitlines()
     assert {line for line in lines if not line.startswith("#")} >= contract.EMITTED_OPERATORS

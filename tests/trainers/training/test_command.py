@@ -19,6 +19,7 @@ from playalike.runtime.model_player import play_mixes
 from playalike_trainers.imitation.ppo import Ppo
 from playalike_trainers.imitation.recipe import RECIPES, Recipe
 from playalike_trainers.training.checkpoint import Checkpoint
+from playalike_trainers.training.clock import Clock
 from playalike_trainers.training.folder import RunFolder
 from tests.trainers.lane import ADDRESS, HOP, WALK
 
@@ -98,6 +99,21 @@ def test_resuming_restores_every_part(lane_recordings, tmp_path, monkeypatch):
         torch.testing.assert_close(value, stored.tensors[name], msg=name)
 
 
+def test_new_recordings_and_a_forgotten_game_cost_no_model(lane_recordings, tmp_path):
+    recordings, run = shutil.copytree(lane_recordings, tmp_path / "recordings"), tmp_path / "run"
+    playalike_trainers.train(recordings, run, ADDRESS, recipe=BRIEF)
+    before = Checkpoint.read(run)
+    with pytest.raises(InputError, match="Give --game"):
+        playalike_trainers.train(recordings, run, resume=True)
+    playalike.record(ADDRESS, "hop", recordings, scripted=True, episodes=20)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Clock, "stopped", True)
+        assert playalike_trainers.train(recordings, run, ADDRESS, resume=True).interrupted
+    after = Checkpoint.read(run)
+    assert len(after.state.losses) > len(before.state.losses)
+    torch.testing.assert_close(after.get("best"), before.get("best"))
+
+
 def test_nan_never_replaces_a_good_checkpoint(lane_recordings, tmp_path, monkeypatch):
     def poison(ppo, batch):
         ppo.policy.from_sensors.weight.data[0, 0] = torch.nan
@@ -175,7 +191,7 @@ def test_recordings_of_another_game_are_refused_naming_both_shapes(lane_recordin
     ("options", "message"),
     [
         ({"method": "multigail"}, "Give --game"),
-        ({"method": "gail"}, "must be one of"),
+        ({"method": "dagger"}, "must be one of"),
         ({"minutes": 0}, "above 0"),
         ({"cloning": False}, "Give --game"),
         ({"device": "tpu"}, "must be one of"),

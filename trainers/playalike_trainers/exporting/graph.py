@@ -48,7 +48,8 @@ class ContractGraph(nn.Module):
         if self.fixed_mix is None:
             weights = tensors[self.sensors]
         else:
-            weights = torch.zeros_like(tensors[0].flatten(1)[:, :1]) + self.fixed_mix
+            rows = next(given[name] for name, shape in self.inputs.items() if all(shape))
+            weights = torch.zeros_like(rows.flatten(1)[:, :1]) + self.fixed_mix
         memory = given["recurrent_in"].squeeze(1) if self.actor.memory_size else nothing
         allowed = given.get("action_masks", nothing)
         choice = self.actor(tensors[: self.sensors], weights, allowed, memory, with_typical=True)

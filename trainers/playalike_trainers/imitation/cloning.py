@@ -36,6 +36,7 @@ class Check:
     loss: float
     validation_loss: float
     is_best: bool
+    is_hurried: bool
 
 
 def clone(
@@ -68,7 +69,7 @@ def clone(
                 best = min(best, validation_loss)
                 if is_best := validation_loss <= best + TOLERATED_RISE * abs(best):
                     best_weights = copy.deepcopy(policy.state_dict())
-                yield Check(min(done, 1), step, loss.item(), validation_loss, is_best)
+                yield Check(min(done, 1), step, loss.item(), validation_loss, is_best, step < steps)
     finally:
         policy.load_state_dict(best_weights)
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from playalike_trainers.networks.blueprint import Blending
-from playalike_trainers.networks.inputs import joined
+from playalike_trainers.networks.inputs import finite, joined
 from playalike_trainers.networks.policy import Policy, Situations
 from playalike_trainers.networks.slider import Dial, normalised
 
@@ -89,7 +89,9 @@ class Actor(nn.Module):
             history = policy.action_traces(recall.history, policy.code(proposals))
             kept.append(history.transpose(0, 1).flatten(1))
         if recall.frames is not None:
-            kept.append(policy.frame_traces(recall.frames, policy.encoder.vectors(observations)))
+            kept.append(
+                policy.frame_traces(recall.frames, finite(policy.encoder.vectors(observations)))
+            )
         if with_typical:
             leading = None
             if recall.dial is not None:

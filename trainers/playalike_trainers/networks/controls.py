@@ -10,6 +10,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from playalike_trainers.networks.inputs import finite
+
 NEVER = -1e8
 
 
@@ -147,4 +149,4 @@ class Sticks(nn.Module):
     def _weighed(self, odds: Tensor, bells: Tensor) -> Tensor:
         of_stops, of_bells = torch.split(odds, [self.STOPS, self.BELLS], dim=3)
         value = (of_stops * self.stops).sum(dim=3) + (of_bells * bells.clamp(-1, 1)).sum(dim=3)
-        return value * self.reach
+        return finite(value) * self.reach

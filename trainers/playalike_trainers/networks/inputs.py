@@ -22,7 +22,7 @@ class Standardiser(nn.Module):
         self.register_buffer("scale", torch.ones(width))
 
     def fit(self, rows: Tensor) -> None:
-        if len(rows) < 2:
+        if len(rows) < 2 or not rows.shape[1]:
             return
         deviation, mean = torch.std_mean(rows.double(), dim=0)
         # Rounding noise on a constant must not be blown up into a signal.
@@ -58,6 +58,11 @@ class Vectors(nn.Module):
 def joined(parts: Sequence[Tensor]) -> Tensor:
     """Join along the last axis, leaving no needless operator in the exported graph."""
     return parts[0] if len(parts) == 1 else torch.cat(list(parts), dim=parts[0].dim() - 1)
+
+
+def finite(values: Tensor) -> Tensor:
+    """Zero in place of NaN, which one bad observation would otherwise leave in the memory."""
+    return torch.where(values.abs() < 1e30, values, values.new_zeros(()))
 
 
 def present(entities: Tensor) -> Tensor:

@@ -17,8 +17,8 @@ from playalike_trainers.training.selection import Selector, altered
 
 EPISODES_IN_ALL = 120
 FEWEST_EPISODES = 20
+FEWEST_TO_TELL = 5
 MOST_PAIRS = 28
-CLEAR_TRAITS = 0.7
 
 Pair = tuple[int, int]
 
@@ -29,7 +29,8 @@ def choose_blending(
     """The most intimate way of mixing under which half-and-half still gets somewhere.
 
     Personas that take different routes undo each other's progress, which shows as fewer
-    completions or longer episodes than either has alone. Each call refines the corrections.
+    completions or longer episodes than either has alone. Nor are personas mixed whose presses
+    look alike: what sets them apart takes a whole episode. Each call refines the corrections.
     """
     current = policy.blueprint.blending
     if policy.heads == 1:
@@ -39,6 +40,8 @@ def choose_blending(
     mixes = np.array([np.bincount(pair, minlength=policy.heads) / 2 for pair in pairs])
     each = max(EPISODES_IN_ALL // len(pairs), FEWEST_EPISODES)
     plain = Blending(kind="hold", decisions_per_round=current.decisions_per_round)
+    if not yardstick.traits_tell:
+        return plain
     for kind in ("between", "turns") if policy.sticks else ("turns",):
         blending = current if kind == current.kind else plain.model_copy(update={"kind": kind})
         episodes = selector.play(altered(policy, blending=blending), mixes, each)
@@ -49,7 +52,7 @@ def choose_blending(
 
 
 def _holds_up(mixed: Sequence[Episode], first: Likeness, second: Likeness) -> bool:
-    if first.completion is None or second.completion is None:
+    if first.completion is None or second.completion is None or len(mixed) < FEWEST_TO_TELL:
         return True
     weakest = min(first.completion, second.completion)
     # Over two standard errors, so that chance alone rarely rules a blending out.
@@ -66,9 +69,8 @@ def _corrected(
 ) -> Blending:
     count = len(yardstick.personas)
     corrections = np.array(blending.corrections or np.zeros((count, count)))
-    clear = [yardstick.likely_shares(persona)[persona] > CLEAR_TRAITS for persona in range(count)]
     for (first, second), episodes in played.items():
-        if clear[first] and clear[second] and len(episodes) >= FEWEST_EPISODES // 4:
+        if len(episodes) >= FEWEST_TO_TELL:
             shares = yardstick.traits.shares(episodes)
             # At half-and-half a correction moves a quarter of its size from one to the other.
             corrections[first, second] += 2 * (shares[first] - shares[second])

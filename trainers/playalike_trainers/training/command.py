@@ -68,17 +68,18 @@ def train(
         stack.enter_context(folder.locked())
         live = played = footage = None
         if game is not None:
-            live = played = open_game(
-                game,
-                seed=(origin.seed + origin.steps + TRAINING_SEEDS) % 2**31,
-                agents=agents,
-                builds=builds,
-                behaviour=behaviour,
-                served=served,
-                screen=method in WATCHING and needs_screen(material.spec),
-                like=material.spec if material.has_actions else None,
-                log_folder=folder.logs,
-            )
+            with clock.paused():
+                live = played = open_game(
+                    game,
+                    seed=(origin.seed + origin.steps + TRAINING_SEEDS) % 2**31,
+                    agents=agents,
+                    builds=builds,
+                    behaviour=behaviour,
+                    served=served,
+                    screen=method in WATCHING and needs_screen(material.spec),
+                    like=material.spec if material.has_actions else None,
+                    log_folder=folder.logs,
+                )
             stack.enter_context(live)
             if material.has_actions:
                 remedy = "Record again in this version of the game, or give the one recorded."

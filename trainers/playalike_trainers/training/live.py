@@ -14,11 +14,11 @@ from playalike_trainers.imitation.ppo import GoalReward, Ppo
 from playalike_trainers.imitation.steering import SteeredGoal
 from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.run import Run
-from playalike_trainers.training.selection import Selector, penalty
+from playalike_trainers.training.selection import EPISODES, Selector, penalty
 from playalike_trainers.training.state import Score
 
 NOISE = 0.006
-"""Penalties closer than this are a tie."""
+"""Penalties closer than this are a tie, or more where a slow game played fewer episodes."""
 
 FAR_FROM_RIGHT = 0.06
 PURE_EPISODES = 0.7
@@ -95,10 +95,12 @@ class LiveTraining:
     def _evaluate(self) -> None:
         run = self._run
         score = record_score(run, self._selector)
+        episodes = min(likeness.episodes for likeness in score.personas)
+        noise = NOISE * max(EPISODES / episodes, 1) ** 0.5
         self._stale = 0 if score.penalty < self._least_penalty - NOISE else self._stale + 1
         self._least_penalty = min(self._least_penalty, score.penalty)
         # A tie goes to the later model: it has met more of the rare troubles that a trial misses.
-        if score.penalty < self._least_penalty + NOISE:
+        if score.penalty < self._least_penalty + noise:
             self._best = score
             run.keep_as_best()
             run.publish()

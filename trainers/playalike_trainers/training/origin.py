@@ -42,8 +42,8 @@ class Origin:
         return self.earlier.state.steps if self.earlier else 0
 
     def method(self, has_game: bool) -> str | None:
-        """The earlier run's method, unless a game has since been added or taken away."""
-        if self.earlier is None or (self.earlier.state.method in STYLE_REWARDS) != has_game:
+        """The earlier run's method, unless it had no game and now there is one."""
+        if self.earlier is None or (has_game and self.earlier.state.method not in STYLE_REWARDS):
             return None
         return self.earlier.state.method
 

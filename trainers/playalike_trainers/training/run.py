@@ -66,6 +66,11 @@ class Run:
         """Over all the times that the run was started."""
         return self._earlier_seconds + self.clock.elapsed
 
+    @property
+    def only_footage(self) -> Footage | None:
+        """What the model is judged by, where the recordings hold no actions."""
+        return None if self.material.has_actions else self.footage
+
     def track(self, **parts: Part) -> None:
         """Restore these from the checkpoint if it has them, and save them from now on."""
         self.checkpoint.restore(parts)
@@ -95,6 +100,9 @@ class Run:
 
     def publish(self) -> None:
         """Save, and bring persona.onnx up to the best policy."""
+        if self.state.steps and not self.state.cloned and len(self.state.scores) == 1:
+            # Only the weights from before any training have been judged.
+            self.keep_as_best()
         self.save()
         self.checkpoint.export(self.folder.model)
 

@@ -1,17 +1,18 @@
 """The stages of a run, in order: cloning, live training, the slider, and the last trial."""
 
 import logging
-from contextlib import closing
+from contextlib import closing, suppress
 
 from playalike.evaluation.trial import Trial, run_trial
 from playalike.evaluation.verdicts import COMPLETION_MARGIN
-from playalike.evaluation.yardstick import Yardstick
+from playalike.evaluation.yardstick import Yardstick, prefer_unseen
 from playalike.games.game import Game
 from playalike.progress import progress
 from playalike.runtime.model import Model
 from playalike_trainers.apprenticeship.methods import adopt_tables
 from playalike_trainers.imitation.cloning import choose_memory, clone
 from playalike_trainers.training.blending import choose_blending
+from playalike_trainers.training.clock import StoppableGame, StoppedError
 from playalike_trainers.training.live import LiveTraining, record_score
 from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.run import Run
@@ -23,39 +24,54 @@ logger = logging.getLogger(__name__)
 
 def run_stages(run: Run, game: Game | None) -> Trial | None:
     """Leaves the best model in the run's folder. A trial needs a game, and time to play it."""
-    clock, state, material = run.clock, run.state, run.material
-    is_live = state.method in STYLE_REWARDS
-    if state.recipe.cloning and not state.cloned:
+    clock, state = run.clock, run.state
+    if state.recipe.cloning and (not state.cloned or (state.hurried and not state.steps)):
         if state.method == "tabular":
             adopt_tables(run)
-        clone_recordings(run, max((0.5 if is_live else 0.8) * clock.limit - clock.elapsed, 1))
-    footage = None if material.has_actions else run.footage
-    if game is not None and not clock.stopped:
-        standard = footage or material.yardstick(material.learnt)
-        selector = Selector(game, run.checkpoint, standard, clock.share(0.05, 2, 60))
-        score = judge_best(run, selector)
-        if state.cloned or state.steps:
-            settle_blending(run, selector, score)
-            run.publish()
-        if is_live:
-            deadline = clock.limit - clock.share(0.2, 0, 30)
-            score = LiveTraining(run, game, selector, score, deadline).train()
-            if not clock.stopped:
-                settle_blending(run, selector, score)
+        share = 0.5 if state.method in STYLE_REWARDS else 0.8
+        clone_recordings(run, max(share * clock.limit - clock.elapsed, 1))
+    if game is not None:
+        with suppress(StoppedError):
+            _improve(run, game)
     run.publish()
-    if game is None or clock.stopped:
-        return None
-    model, seconds = Model(run.folder.model, state.seed), clock.share(0.1, 3, 120)
-    if footage is not None:
-        return footage.trial(game, model, seconds)
-    unseen = set(map(id, material.held_out)).isdisjoint(map(id, material.learnt))
-    yardstick = material.yardstick(material.held_out)
+    if game is not None:
+        with suppress(StoppedError):
+            return _last_trial(run, StoppableGame(game, clock))
+    return None
+
+
+def _improve(run: Run, game: Game) -> None:
+    clock, state, material = run.clock, run.state, run.material
+    standard = run.only_footage or material.yardstick(material.learnt)
+    judged = StoppableGame(game, clock)
+    selector = Selector(judged, run.checkpoint, standard, clock.share(0.05, 2, 60))
+    score = judge_best(run, selector)
+    if state.cloned or state.steps:
+        settle_blending(run, selector, score)
+        run.publish()
+    if state.method in STYLE_REWARDS:
+        deadline = clock.limit - clock.share(0.2, 0, 30)
+        settle_blending(run, selector, LiveTraining(run, game, selector, score, deadline).train())
+
+
+def _last_trial(run: Run, game: Game) -> Trial:
+    material = run.material
+    model, seconds = Model(run.folder.model, run.state.seed), run.clock.share(0.1, 3, 120)
+    if run.only_footage is not None:
+        return run.only_footage.trial(game, model, seconds)
+    # After more recordings are added, an episode that was once learnt may be among those held out.
+    learnt = {*run.state.metadata.learnt_from, *(e.fingerprint for e in material.learnt)}
+    compared, unseen = prefer_unseen(material.held_out, learnt)
+    yardstick = material.yardstick(compared)
     return run_trial(game, model, yardstick, recordings_unseen=unseen, seconds=seconds)
 
 
 def clone_recordings(run: Run, seconds: float) -> None:
     state, clock, started = run.state, run.clock, run.clock.elapsed
     earlier_steps = state.losses[-1][0] if state.losses else 0
+
+    # A model from live training stays the best until a trial says otherwise.
+    is_unrivalled = not state.steps or state.method not in STYLE_REWARDS
 
     def pace() -> float:
         return 1.0 if clock.stopped else (clock.elapsed - started) / seconds
@@ -68,12 +84,14 @@ def clone_recordings(run: Run, seconds: float) -> None:
             run.log("cloning", {"loss": check.loss, "validation_loss": check.validation_loss}, step)
             bar.update(check.done, f"loss {check.validation_loss:.3f}")
             if check.is_best and run.save_is_due:
-                run.keep_as_best()
+                if is_unrivalled:
+                    run.keep_as_best()
                 run.save()
-    state.cloned = not clock.stopped
+    state.cloned, state.hurried = not clock.stopped, check.is_hurried
     if state.cloned and not state.steps:
         choose_memory(run.policy, run.validation)
-    run.keep_as_best()
+    if is_unrivalled:
+        run.keep_as_best()
     run.publish()
 
 

@@ -23,7 +23,8 @@ class Score(BaseModel):
 class RunState(BaseModel):
     """`blueprint` is that of the policy in training, and `best_blueprint` of the one exported.
 
-    `losses` has (step, training loss, validation loss) from cloning. `steps` counts decisions in
+    `losses` has (step, training loss, validation loss) from cloning, which was `hurried` if the
+    time limit shortened it. `steps` counts decisions in
     the live game, and `best_steps` is its value when the best policy was found: 0 for the clone.
     """
 
@@ -35,6 +36,7 @@ class RunState(BaseModel):
     blueprint: Blueprint
     best_blueprint: Blueprint
     cloned: bool = False
+    hurried: bool = False
     losses: list[tuple[int, float, float]] = []
     steps: int = 0
     seconds: float = 0
