@@ -2,7 +2,6 @@
 
 import importlib
 import logging
-import pkgutil
 import signal
 import sys
 import traceback
@@ -10,7 +9,12 @@ import traceback
 import typer
 
 from playalike.errors import PlayalikeError, RunError
-from playalike_cli import commands
+
+COMMANDS = {
+    "Make a bot": ("quickstart", "record", "inspect", "discover", "restyle", "train", "export"),
+    "Judge a bot": ("evaluate", "play", "turing", "tally"),
+    "Test a game": ("playtest", "replay", "doctor", "serve"),
+}
 
 app = typer.Typer(
     help="Bots that play like a game's players.",
@@ -18,9 +22,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.callback()(lambda: None)
-for name in (module.name for module in pkgutil.iter_modules(commands.__path__)):
-    app.command()(getattr(importlib.import_module(f"{commands.__name__}.{name}"), name))
+for panel, names in COMMANDS.items():
+    for name in names:
+        module = importlib.import_module(f"playalike_cli.commands.{name}")
+        app.command(rich_help_panel=panel)(getattr(module, name))
 
 
 def main() -> None:
