@@ -21,7 +21,7 @@ _SIGHTS = {
     "enemy behind": ((BLOB, SNAIL), _BEHIND),
     "enemy below": ((BLOB, SNAIL), _BELOW),
     "shell near": ((SHELL,), np.s_[:, :]),
-    "wall ahead": ((GROUND,), np.s_[3:, MIDDLE]),
+    "wall ahead": ((GROUND,), np.s_[3:, 2:3]),
 }
 _MOTIONS = ("right", "left", "sprinting", "rising", "falling", "blocked", "finished")
 FEATURES = (*_MOTIONS, *rules.EVENTS, *_SIGHTS)
@@ -62,7 +62,7 @@ def _grid(world: rules.World, agents: Ints) -> Ints:
     kinds = world.kinds[agents]
     shown = (kinds > 0) & (np.abs(across) <= MIDDLE) & (np.abs(up) <= MIDDLE)
     grid[shown.nonzero()[0], across[shown] + MIDDLE, up[shown] + MIDDLE] = kinds[shown]
-    return grid.reshape(len(agents), -1)
+    return np.reshape(grid, (len(agents), SIDE * SIDE))
 
 
 def _features(world: rules.World, agents: Ints, grid: Ints) -> Floats:

@@ -62,7 +62,7 @@ class Process:
         shares = np.zeros(len(self.state_of))
         for time in range(SWEEPS):
             shares[policy] += (1 - DISCOUNT) * DISCOUNT**time * here[self._deciding]
-            here = onward @ here[self._deciding]
+            here = np.asarray(onward @ here[self._deciding])
         return shares
 
     def expectations(self, occupancy: Floats) -> Floats:

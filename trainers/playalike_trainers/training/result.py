@@ -89,7 +89,8 @@ def finish(run: Run, trial: Trial | None) -> TrainingResult:
 
 def _curves(state: RunState) -> list[Markup]:
     plots = margin_plots(state.priorities)
-    if state.losses:
+    # The tabular method clones its tables, and sets no recordings aside for that.
+    if state.losses and state.method != "tabular":
         steps, learnt, checked = zip(*state.losses, strict=True)
         series = {"recordings learnt": (steps, learnt), "recordings set aside": (steps, checked)}
         plots.append(charts.lines("Cloning loss", series, x_label="updates"))
