@@ -20,6 +20,11 @@ WEIGHT_DECAY = 0.2
 FORGET_ACTIONS, FORGET_FRAMES = 0.08, 0.4
 """The share of rows learnt without each memory, so that the network can do without it."""
 
+ENOUGH_DECISIONS = 3000
+SCARCE_DROPOUT, SCARCE_FORGETTING = 0.3, 0.3
+SCARCE_SHARING = 0.15
+"""The share of rows put to another persona's head, so that each learns what only one was shown."""
+
 TOLERATED_RISE = 0.1
 """Later weights play better, and a few validation episodes cannot tell a smaller rise from luck."""
 
@@ -51,7 +56,7 @@ def clone(
     steps = min(max(passes * len(training) // BATCH, FEWEST_STEPS), MOST_STEPS)
     optimiser = torch.optim.AdamW(policy.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     blocks = Blocks(training.personas, len(policy.blueprint.personas))
-    checked = _balanced(validation, policy)
+    checked, scarce = _balanced(validation, policy), scarcity(training)
     best, best_weights = math.inf, copy.deepcopy(policy.state_dict())
     step, done, checks = 0, 0.0, 0
     try:
@@ -61,7 +66,8 @@ def clone(
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(
                 step / 30, 1, 1.5 * max(1 - done, 0)
             )
-            loss = cloning_loss(policy, training.take(blocks.draw(BATCH), policy.device), True)
+            batch = training.take(_shared(blocks.draw(BATCH), scarce), policy.device)
+            loss = cloning_loss(policy, batch, scarce, forgetful=True)
             descend(optimiser, loss)
             if done * CHECKS >= checks + 1:
                 checks = int(done * CHECKS)
@@ -74,12 +80,22 @@ def clone(
         policy.load_state_dict(best_weights)
 
 
-def cloning_loss(policy: Policy, batch: Samples, forgetful: bool = False) -> Tensor:
+def scarcity(recordings: Samples) -> float:
+    """0 with enough decisions for each persona to generalise from, rising to 1 with none."""
+    return max(1 - len(recordings) / recordings.weights.shape[1] / ENOUGH_DECISIONS, 0)
+
+
+def cloning_loss(
+    policy: Policy, batch: Samples, scarce: float = 0, forgetful: bool = False
+) -> Tensor:
+    """The `scarce`r the recordings, the more of each is hidden, so that none is learnt by heart."""
     seen = batch.situations(policy.blueprint)
     if forgetful:
         history, frames = _forget(seen.history, FORGET_ACTIONS), _forget(seen.frames, FORGET_FRAMES)
         seen = replace(seen, history=history, frames=frames)
-    return -policy.judge(seen, batch.actions)[0].mean()
+    if scarce:
+        seen = replace(seen, history=_forget(seen.history, scarce * SCARCE_FORGETTING))
+    return -policy.judge(seen, batch.actions, scarce * SCARCE_DROPOUT)[0].mean()
 
 
 def descend(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
@@ -117,6 +133,14 @@ def choose_memory(policy: Policy, validation: Samples) -> None:
             "recalls_frames": seen.frames is not None,
             "recalls_actions": seen.history is not None and not copies,
         }
+    )
+
+
+def _shared(rows: Tensor, scarce: float) -> Tensor:
+    if not scarce:
+        return rows
+    return rows.where(
+        torch.rand(len(rows)) > scarce * SCARCE_SHARING, rows[torch.randperm(len(rows))]
     )
 
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from playalike.arrays import Floats
 from playalike.recordings.episode import Episode
 from playalike_trainers.imitation.advantages import advantages
-from playalike_trainers.imitation.cloning import cloning_loss, descend
+from playalike_trainers.imitation.cloning import cloning_loss, descend, scarcity
 from playalike_trainers.imitation.collecting import Batch
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.imitation.samples import Blocks, Samples
@@ -20,6 +20,8 @@ from playalike_trainers.networks.policy import Policy
 
 CRITIC_RATE = 1e-3
 ANCHOR_ROWS = 256
+SCARCE_ANCHOR, SCARCE_GOAL = 0.7, 0.7
+"""With scarce recordings, their pull is cut by up to this share, and the goal's with it."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,9 @@ class Ppo:
         self.policy, self._style = policy, style
         self._goal, self._recordings, self._recipe = goal, recordings, recipe
         self._recorded_blocks = Blocks(recordings.personas, len(policy.blueprint.personas))
+        self._goal_weight = recipe.goal_weight
+        if recipe.anchor_weight:
+            self._goal_weight *= 1 - SCARCE_GOAL * scarcity(recordings)
         hidden = policy.blueprint.hidden
         width = policy.encoder.width + 2 * len(policy.blueprint.personas) + style.hint_width
         width += policy.action_traces.width * policy.blueprint.recalls_actions
@@ -102,7 +107,7 @@ class Ppo:
             rewards, values, batch.following, batch.final, batch.ticks, discounts, recipe.gae_lambda
         )
         returns = torch.from_numpy(values + estimates).to(device)
-        gains = torch.from_numpy(estimates @ np.float32([recipe.goal_weight, recipe.style_weight]))
+        gains = torch.from_numpy(estimates @ np.float32([self._goal_weight, recipe.style_weight]))
         if recipe.standardise_advantages:
             gains = standardised(gains, rows, batch.samples.personas)
 
@@ -162,8 +167,11 @@ class Ppo:
         recipe, policy = self._recipe, self.policy
         total: Tensor | float = 0.0
         if recipe.anchor_weight:
+            scarce = scarcity(self._recordings)
             recorded = self._recordings.take(self._recorded_blocks.draw(ANCHOR_ROWS), policy.device)
-            total = total + recipe.anchor_weight * cloning_loss(policy, recorded)
+            total = total + (1 - SCARCE_ANCHOR * scarce) * recipe.anchor_weight * cloning_loss(
+                policy, recorded, scarce
+            )
         if recipe.replay_weight and examples is not None:
             rows = Blocks(examples.personas, policy.heads).draw(ANCHOR_ROWS)
             total = total + recipe.replay_weight * cloning_loss(

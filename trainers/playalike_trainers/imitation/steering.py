@@ -15,6 +15,7 @@ from playalike_trainers.imitation.collecting import Batch
 from playalike_trainers.imitation.style import standardised
 
 PROPORTIONAL, INTEGRAL = 1.2, 0.3
+FEWEST_LOSSES = 3
 RIDGE = 0.01
 LARGEST_STEP = 10.0
 
@@ -68,6 +69,9 @@ class SteeredGoal:
         sensors = recordings[0].spec.own_sensors
         self._vectors = [place for place, sensor in enumerate(sensors) if sensor.is_plain_vector]
         self._urges: Floats = np.zeros(0)
+        # From wins alone, the only prospect to be learnt is that of ending sooner.
+        losses = sum(not episode.completed for episode in self._recordings)
+        self._can_foretell = bool(self._vectors) and losses >= FEWEST_LOSSES
 
     def steer(self, history: Sequence[Sequence[Likeness]]) -> None:
         if self._strength:
@@ -78,7 +82,7 @@ class SteeredGoal:
             return self._goal(batch)
         own = self._urges[batch.samples.personas.numpy()]
         rewards = self._goal(batch) * (1 + own.clip(max=0))
-        if self._vectors and self._urges.max() > 0:
+        if self._can_foretell and self._urges.max() > 0:
             rewards += self._strength * own.clip(min=0) * self._progress(batch)
         return np.asarray(rewards, np.float32)
 

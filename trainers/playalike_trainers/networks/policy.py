@@ -111,9 +111,10 @@ class Policy(nn.Module):
         outputs: Tensor = self.output(hidden.relu())
         return outputs
 
-    def judge(self, seen: Situations, actions: Tensor) -> tuple[Tensor, Tensor]:
+    def judge(self, seen: Situations, actions: Tensor, dropout: float = 0) -> tuple[Tensor, Tensor]:
         """The log-probability of each action, and the entropy, for one block of rows a head."""
-        outputs = self(seen, self.encoder(seen.observations), apart=True)
+        features = nn.functional.dropout(self.encoder(seen.observations), dropout, dropout > 0)
+        outputs = self(seen, features, apart=True)
         log_odds, entropy = self._judge(outputs, self.by_head(seen.allowed), self.by_head(actions))
         return log_odds.flatten(), entropy.flatten()
 
