@@ -78,7 +78,8 @@ def bots(game: str, styles: Styles, method: str) -> Side:
         for fold in range(FOLDS)
     ]
     pooled = np.concatenate([fold["figures"] for fold in folds], axis=1)
-    return list(pooled), np.mean([fold["tell_apart"] for fold in folds], axis=0).tolist()
+    accuracies = np.array([fold["tell_apart"] for fold in folds], float)
+    return list(pooled), np.nanmean(accuracies, axis=0).tolist()
 
 
 def people_side(styles: Styles, others: Styles | None = None) -> Side:
