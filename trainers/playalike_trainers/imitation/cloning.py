@@ -101,7 +101,7 @@ def cloning_loss(
 def descend(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
     """One clipped step. A gradient that is not finite is dropped, and the weights stay sound."""
     optimiser.zero_grad()
-    loss.backward()  # type: ignore[no-untyped-call]
+    loss.backward()
     parameters = optimiser.param_groups[0]["params"]
     if torch.nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True).isfinite():
         optimiser.step()

@@ -13,7 +13,7 @@ from playalike.games.spec import VIEW
 from playalike.runtime.seats import Seats, grown
 from playalike_trainers.imitation.samples import Samples
 from playalike_trainers.networks.actor import Actor
-from playalike_trainers.networks.blueprint import Blending
+from playalike_trainers.networks.blueprint import Blending, BlendingKind
 from playalike_trainers.networks.policy import Policy
 from playalike_trainers.networks.slider import normalised
 
@@ -60,7 +60,7 @@ class Collector:
         self._draw_mix = draw_mix
         self._longest = longest
         # Under any other blending, an action would not be a sample of the head that it is put to.
-        kind = "hold" if policy.blueprint.blending.kind == "hold" else "turns"
+        kind: BlendingKind = "hold" if policy.blueprint.blending.kind == "hold" else "turns"
         period = policy.blueprint.blending.decisions_per_round
         self._actor = Actor(policy, Blending(kind=kind, decisions_per_round=period))
         self._step: Step | None = None
@@ -99,7 +99,7 @@ class Collector:
     def _end(self, step: Step, log: "_Log") -> None:
         endings, spec = step.endings, self._game.spec.actions
         seats = self._seat(endings.ids)
-        won = [event.agent for event in step.events if event.completed]
+        won = [event.agent for event in step.events if event.completed and event.agent is not None]
         log.last.extend(range(log.count, log.count + len(seats)))
         log.final.extend(log.count + np.flatnonzero(~endings.interrupted))
         log.completions.extend(log.count + np.flatnonzero(np.isin(endings.ids, won)))

@@ -40,7 +40,7 @@ class GoalReward:
     def __call__(self, batch: Batch) -> Floats:
         """The reward that follows each row's action."""
         if self.scale is None:
-            return (batch.completions + batch.rewards.clip(-1, 1))[batch.following]
+            return np.asarray(batch.completions + batch.rewards.clip(-1, 1))[batch.following]
         return (batch.rewards * self.scale).clip(-2, 2)[batch.following]
 
 
@@ -107,7 +107,9 @@ class Ppo:
             rewards, values, batch.following, batch.final, batch.ticks, discounts, recipe.gae_lambda
         )
         returns = torch.from_numpy(values + estimates).to(device)
-        gains = torch.from_numpy(estimates @ np.float32([self._goal_weight, recipe.style_weight]))
+        gains = torch.from_numpy(
+            estimates @ np.array([self._goal_weight, recipe.style_weight], np.float32)
+        )
         if recipe.standardise_advantages:
             gains = standardised(gains, rows, batch.samples.personas)
 

@@ -11,38 +11,38 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     persona_heads: bool = True
     """A head and a memory for each persona, or else the paper's one network that sees the mix."""
     cloning: bool = True
-    anchor_weight: float = Field(1.0, ge=0)
+    anchor_weight: float = Field(default=1.0, ge=0)
     """The weight of the cloning loss beside PPO's."""
-    replay_weight: float = Field(0.1, ge=0)
+    replay_weight: float = Field(default=0.1, ge=0)
     """The weight of cloning the bot's own best episodes, in methods that keep them."""
 
-    goal_weight: float = Field(10.0, ge=0)
+    goal_weight: float = Field(default=10.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
-    progress_share: float = Field(0.06, ge=0)
+    progress_share: float = Field(default=0.06, ge=0)
     """A step of progress beside a win, for a persona that wins too seldom. 0 turns steering off."""
-    style_weight: float = Field(0.1, ge=0)
+    style_weight: float = Field(default=0.1, ge=0)
     """Style rewards are standardised in each batch."""
-    goal_discount: float = Field(0.99, gt=0, lt=1)
-    style_discount: float = Field(0.8, gt=0, lt=1)
-    gae_lambda: float = Field(0.9, ge=0, le=1)
+    goal_discount: float = Field(default=0.99, gt=0, lt=1)
+    style_discount: float = Field(default=0.8, gt=0, lt=1)
+    gae_lambda: float = Field(default=0.9, ge=0, le=1)
     standardise_advantages: bool = False
     """Left off, PPO's pull fades as play comes right, and the anchor keeps the likeness."""
 
-    batch: int = Field(4096, gt=0)
-    minibatch: int = Field(1024, gt=0)
-    epochs: int = Field(1, gt=0)
-    learning_rate: float = Field(5e-4, gt=0)
-    clip: float = Field(0.2, gt=0)
-    entropy_weight: float = Field(0.01, ge=0)
+    batch: int = Field(default=4096, gt=0)
+    minibatch: int = Field(default=1024, gt=0)
+    epochs: int = Field(default=1, gt=0)
+    learning_rate: float = Field(default=5e-4, gt=0)
+    clip: float = Field(default=0.2, gt=0)
+    entropy_weight: float = Field(default=0.01, ge=0)
 
-    discriminator_steps: int = Field(1, gt=0)
-    discriminator_rate: float = Field(1e-3, gt=0)
-    gradient_penalty: float = Field(2.0, ge=0)
+    discriminator_steps: int = Field(default=1, gt=0)
+    discriminator_rate: float = Field(default=1e-3, gt=0)
+    gradient_penalty: float = Field(default=2.0, ge=0)
 
-    batches_per_evaluation: int = Field(30, gt=0)
-    patience: int = Field(4, gt=0)
+    batches_per_evaluation: int = Field(default=30, gt=0)
+    patience: int = Field(default=4, gt=0)
     """Training stops after this many evaluations in a row that bring no improvement."""
-    most_steps: int | None = Field(None, gt=0)
+    most_steps: int | None = Field(default=None, gt=0)
     """A limit on live decisions, for comparing methods on equal terms."""
 
     def from_scratch(self) -> Self:

@@ -51,7 +51,7 @@ class _Transformer(EntityReader):
 
     def __init__(self, sensor: Sensor) -> None:
         super().__init__(sensor, EMBEDDING)
-        self.layers = self.layers[:3]
+        del self.layers[3:]
         self.entities = sensor.shape[0]
         self.width = width = 2 * EMBEDDING
         self.project = nn.Linear(width, 3 * width)

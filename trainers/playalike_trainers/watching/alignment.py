@@ -46,7 +46,8 @@ class Scales:
         moments = [np.hstack([views, motion * _offsets(views)]) for views in series]
         # Midway, by ratio, between a moment's twin in another recording and any moment at all.
         halves = [np.vstack(moments[first::2] or moments) for first in (0, 1)]
-        costs = cdist(*(half[:: -(-len(half) // 1500)] for half in halves), "sqeuclidean")
+        some, others = (half[:: -(-len(half) // 1500)] for half in halves)
+        costs = cdist(some, others, "sqeuclidean")
         far = max(float(np.median(costs)), 1e-6)
         return cls(motion, step, float(np.sqrt(max(np.median(costs.min(axis=1)), far / 100) * far)))
 
@@ -116,6 +117,6 @@ class Matcher:
         lengths, scores = np.array([len(views) for views in series]), np.zeros(len(series))
         for time in range(lengths.max()):
             slots = np.flatnonzero(lengths > time)
-            views = np.stack([series[slot][time] for slot in slots])
+            views = np.stack([series[slot][time] for slot in slots.tolist()])
             scores[slots], _ = self.advance(slots, views, np.full(len(slots), time == 0))
         return scores

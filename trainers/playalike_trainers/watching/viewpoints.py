@@ -68,7 +68,7 @@ class StateViewpoint(Viewpoint):
 
     def view(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         scaled = (self._values(spec, observations) - self._mean) * self._scale
-        return np.nan_to_num(scaled, posinf=0, neginf=0).astype(np.float32)
+        return np.asarray(np.nan_to_num(scaled, posinf=0, neginf=0), np.float32)
 
     def _values(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         places = _value_places(spec)
