@@ -27,8 +27,8 @@ from playalike.measures.completion import completion
 from playalike.measures.traits import actions_of
 from playalike.runtime.model import Model
 
-OUR_MINUTES = 1.2
-STOCK_SECONDS = 150
+OUR_MINUTES = 1.0
+STOCK_SECONDS = 120
 
 
 def quality(path: Path, game: str, personas: Sequence[int]) -> tuple[float, float]:
