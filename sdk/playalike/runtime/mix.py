@@ -33,7 +33,7 @@ def parse_mix(mix: Mix, personas: Sequence[str]) -> Floats:
                 f"0 up. {example}"
             )
         weights[personas.index(name)] = weight
-    if not named:
+    if isinstance(mix, str) and not named:
         raise InputError(f"The mix is empty. {example}")
     if not weights.any():
         weights[:] = 1

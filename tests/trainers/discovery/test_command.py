@@ -64,10 +64,10 @@ def test_state_needs_no_torch(log):
 def test_videos_are_told_apart_and_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(encoder_training, "MOST_STEPS", 40)
     random = np.random.default_rng(0)
-    for number in range(24):
+    for number in range(40):
         film_square(tmp_path / "videos" / f"{number:02}.mp4", random, upright=number % 2)
     result = discover(tmp_path / "videos", tmp_path / "out", crop=(2, 2, 44, 44))
-    assert adjusted_rand_score([0, 1] * 12, [one.style for one in result.episodes]) == 1
+    assert adjusted_rand_score([0, 1] * 20, [one.style for one in result.episodes]) == 1
     manifest = read_manifest(tmp_path / "out" / "manifest.json")
     assert manifest.crop == (2, 2, 44, 44)
     assert load_encoder(tmp_path / "out" / manifest.encoder).kind == "stdim-vae"

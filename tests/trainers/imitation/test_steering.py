@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 import torch
 
 import playalike
+from playalike.recordings.excerpts import excerpt
 from playalike_trainers.imitation.steering import SteeredGoal, prospect_weights, urges
 
 
@@ -52,7 +54,12 @@ def test_a_persona_that_is_behind_is_paid_for_progress_and_one_ahead_less(lane_r
         following=np.r_[6:12, [-1] * 6],
         transitions=torch.arange(6),
     )
-    goal = SteeredGoal(lambda _: np.ones(12), playalike.read_recordings(lane_recordings), 0.1)
+    wins = list(playalike.read_recordings(lane_recordings))
+    unsteerable = SteeredGoal(lambda _: np.ones(12), wins, 0.1)
+    unsteerable.steer([evaluation(0.1, 0.6, 0.6)])
+    assert (unsteerable(batch) == 1).all()
+    losses = [replace(excerpt(win, 0, 10), ending="game", outcome=False) for win in wins[:5]]
+    goal = SteeredGoal(lambda _: np.ones(12), wins + losses, 0.1)
     goal.steer([evaluation(0.1, 0.6, 1)])
     moved, stood, *level, ahead, _ = goal(batch)[:6]
     assert moved > 1 > stood
