@@ -70,10 +70,11 @@ def ours(game: str, folder: Path) -> dict[str, float | None]:
 
 
 def stock(game: str, folder: Path) -> dict[str, float | None]:
-    """Its rate is taken between its first and last checkpoints, which leaves out its start-up."""
+    """Its rate is by its own timer of the training loop, which leaves out its start-up."""
     models = train_stock(game, recordings(game, 0) / PERSONAS[game][0], folder, STOCK_SECONDS, 0)
-    first, last = models[0], models[-2]
-    rate = (last.steps - first.steps) / (last.seconds - first.seconds)
+    timers = json.loads((folder / "results/ppo/run_logs/timers.json").read_text())
+    learning = timers["children"]["TrainerController.start_learning"]["children"]
+    rate = models[-1].steps / learning["TrainerController.advance"]["total"]
     return {"rate": rate, **first_good([(m.seconds, m.path) for m in models], game, [0])}
 
 

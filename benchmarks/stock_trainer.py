@@ -17,7 +17,6 @@ from playalike.recordings.episode import Episode
 from playalike.recordings.writing import write_take
 
 CHECKPOINT_STEPS = 10_240
-"""One for each update, so that the time between two checkpoints holds whole updates."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,11 @@ def settings(demos: Path) -> dict[str, object]:
                 "network_settings": network,
             },
         },
-        "behavioral_cloning": {"demo_path": str(demos), "strength": 1.0, "num_epoch": 1},
+        "behavioral_cloning": {
+            "demo_path": str(demos),
+            "strength": 1.0,
+            "samples_per_update": 2048,
+        },
         "time_horizon": 64,
         "max_steps": 10**8,
         "summary_freq": CHECKPOINT_STEPS,

@@ -25,6 +25,9 @@ _OPTIONS = (
 )
 _NO_FLAGS = 0
 _PORTS_TO_TRY = 10
+_SECONDS_AWAKE = 0.0006
+"""A quick game answers within this, and waking from sleep would add a tenth to its step."""
+
 _SECONDS_TO_SAY_GOODBYE = 1.0
 
 
@@ -105,21 +108,23 @@ class Listener:
         call, self._call, self._message = self._call, None, None
         self._unsent += 1
         call.start_server_batch(operations, "sent")
+        self._accept()
 
     def _work_until(self, is_done: Callable[[], bool], seconds: float) -> None:
-        deadline = time.time() + seconds
+        deadline, eager_until = time.time() + seconds, time.time() + _SECONDS_AWAKE
         while self._is_open and not is_done():
-            event = self._queue.poll(deadline)
-            if event.completion_type == cygrpc.CompletionType.queue_timeout:
+            is_eager = time.time() < eager_until
+            event = self._queue.poll(0 if is_eager else deadline)
+            if event.completion_type != cygrpc.CompletionType.queue_timeout:
+                self._handle(event)
+            elif not is_eager:
                 return
-            self._handle(event)
 
     def _handle(self, event: Any) -> None:
         if event.tag == "sent":
             self._unsent -= 1
         elif event.tag == "received":
             self._message = event.batch_operations[0].message()
-            self._accept()
             if self._message is None:
                 self._finish(cygrpc.StatusCode.cancelled)
         elif event.call_details.method == protocol.METHOD.encode():
@@ -128,7 +133,6 @@ class Listener:
         else:
             self._call = event.call
             self._finish(cygrpc.StatusCode.unimplemented)
-            self._accept()
 
 
 class _Undisturbed:
