@@ -9,6 +9,7 @@ from pathlib import Path
 import filelock
 
 from playalike.errors import InputError
+from playalike.storage import remove_drafts, writing
 from playalike_trainers.training import checkpoint
 
 
@@ -59,15 +60,18 @@ class RunFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        self.path.mkdir(parents=True, exist_ok=True)
+        """The system takes the lock from a process that dies, so none is ever stale."""
         lock = filelock.FileLock(self.path / ".lock", blocking=False)
         try:
-            lock.acquire()
+            with writing(self.path):
+                self.path.mkdir(parents=True, exist_ok=True)
+                lock.acquire()
         except filelock.Timeout as error:
             message = f"Another `train` is writing to {self.path}. Wait, or give another --out."
             raise InputError(message) from error
         try:
             self.stop.unlink(missing_ok=True)
+            remove_drafts(self.path)
             yield
         finally:
             self.stop.unlink(missing_ok=True)

@@ -4,13 +4,13 @@ import time
 from collections.abc import Mapping
 
 import torch
-from torch.utils.tensorboard import SummaryWriter
 
 from playalike_trainers.imitation.samples import Samples, recorded_samples, with_memory
 from playalike_trainers.imitation.style import Part
 from playalike_trainers.networks.policy import Policy
 from playalike_trainers.training.checkpoint import Checkpoint
 from playalike_trainers.training.clock import Clock
+from playalike_trainers.training.curves import Curves
 from playalike_trainers.training.folder import RunFolder
 from playalike_trainers.training.material import Material
 from playalike_trainers.watching.footage import Footage
@@ -41,7 +41,7 @@ class Run:
         self.state = state = checkpoint.state
         self._earlier_seconds = state.seconds
         self._saved = time.monotonic()
-        self._curves: SummaryWriter | None = None
+        self._curves: Curves | None = None
         torch.manual_seed(state.seed + state.steps)
         self.policy = Policy(state.blueprint).to(device)
         self.parts: dict[str, Part] = {}
@@ -108,10 +108,10 @@ class Run:
 
     def log(self, section: str, values: Mapping[str, float | None], step: int) -> None:
         if self._curves is None:
-            self._curves = SummaryWriter(str(self.folder.curves))
-        for name, value in values.items():
-            if value is not None:
-                self._curves.add_scalar(f"{section}/{name}", value, step)
+            self._curves = Curves(self.folder.curves)
+        known = {f"{section}/{name}": value for name, value in values.items() if value is not None}
+        if known:
+            self._curves.add(known, step)
 
     def close(self) -> None:
         if self._curves is not None:
