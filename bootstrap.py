@@ -5,6 +5,7 @@ python bootstrap.py pytest
 """
 
 import hashlib
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +17,11 @@ ENVIRONMENT = ROOT / ".venv"
 TOOLS = ENVIRONMENT / ("Scripts" if sys.platform == "win32" else "bin")
 
 
+def find(tool: str) -> str:
+    """With its suffix, on Windows."""
+    return shutil.which(tool, path=TOOLS) or sys.exit(f"There is no {tool} in {TOOLS}.")
+
+
 def install(extras: str) -> None:
     recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + extras.encode())
     done = ENVIRONMENT / f"installed-{recipe.hexdigest()[:12]}"
@@ -23,7 +29,7 @@ def install(extras: str) -> None:
         return
     if not any(TOOLS.glob("pip*")):
         venv.create(ENVIRONMENT, with_pip=True)
-    pip = [str(TOOLS / "python"), "-m", "pip", "install", "--editable", f".{extras}"]
+    pip = [find("python"), "-m", "pip", "install", "--editable", f".{extras}"]
     if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
         sys.exit("Installing failed; pip's reason is above.")
     done.touch()
@@ -38,7 +44,9 @@ def main() -> int:
     install("" if tool == "playalike" else "[dev,doom,ray]")
     # Ctrl-C reaches the tool too, which may need a moment to save its work.
     signal.signal(signal.SIGINT, lambda *_: None)
-    return subprocess.call([str(TOOLS / tool), *arguments])
+    with subprocess.Popen([find(tool), *arguments]) as running:
+        signal.signal(signal.SIGTERM, lambda *_: running.terminate())
+    return running.returncode
 
 
 if __name__ == "__main__":

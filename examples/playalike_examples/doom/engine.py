@@ -2,8 +2,7 @@
 
 import cmath
 import contextlib
-import tempfile
-import weakref
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -32,6 +31,10 @@ _VARIABLES = (
     *("HEALTH", "ARMOR", "SELECTED_WEAPON", "SELECTED_WEAPON_AMMO", "KILLCOUNT"),
 )
 _PISTOL = 2
+PROGRAM = "vizdoom"
+
+# All threads share one working folder.
+_starting = threading.Lock()
 
 
 class Kind(IntEnum):
@@ -90,13 +93,11 @@ class Moment:
 class Engine:
     """`now` is the latest moment. `walls` has the two ends of each solid line."""
 
-    def __init__(self, sharp: bool) -> None:
+    def __init__(self, folder: Path, sharp: bool) -> None:
         self._vizdoom = _import_vizdoom()
         self._game = _configured(self._vizdoom, sharp)
-        folder = tempfile.TemporaryDirectory(prefix="playalike-doom-", ignore_cleanup_errors=True)
-        self.close = weakref.finalize(self, _shut_down, self._game, folder)
         # The engine writes its settings into the folder that it is started in.
-        with self._watching(), contextlib.chdir(folder.name):
+        with _starting, self._watching(), contextlib.chdir(folder):
             self._game.init()
         lines = [line for sector in self._game.get_state().sectors for line in sector.lines]
         self.walls = np.array(
@@ -117,6 +118,9 @@ class Engine:
         # ViZDoom shows nothing of the moment of death.
         dead = self._game.is_episode_finished()
         self.now = replace(self.now, health=0) if dead else self._look()
+
+    def close(self) -> None:
+        self._game.close()
 
     def _look(self) -> Moment:
         state = self._game.get_state()
@@ -181,8 +185,3 @@ def _configured(vizdoom: Any, sharp: bool) -> Any:
     game.set_available_buttons([getattr(vizdoom.Button, name) for name in BUTTONS])
     game.set_available_game_variables([getattr(vizdoom.GameVariable, name) for name in _VARIABLES])
     return game
-
-
-def _shut_down(game: Any, folder: tempfile.TemporaryDirectory[str]) -> None:
-    game.close()
-    folder.cleanup()

@@ -1,7 +1,8 @@
 """Puts one ViZDoom engine for each agent behind the Game interface."""
 
 import os
-from collections.abc import Collection, Mapping
+import weakref
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import ClassVar
 
@@ -11,13 +12,14 @@ from PIL import Image
 from playalike.arrays import Floats, Ints, Pixels
 from playalike.errors import InputError
 from playalike.games.game import Actions, Player
+from playalike.games.guard import Guard
 from playalike.games.python_game import Launch
 from playalike.games.spec import GameSpec, Timing
 from playalike.progress import progress
 from playalike_examples.batched_game import BatchedGame, Turn
 from playalike_examples.doom import controls
 from playalike_examples.doom.controls import ACTIONS
-from playalike_examples.doom.engine import TICS_A_DECISION, TICS_A_SECOND, Engine
+from playalike_examples.doom.engine import PROGRAM, TICS_A_DECISION, TICS_A_SECOND, Engine
 from playalike_examples.doom.scripts import STYLES, Script
 from playalike_examples.doom.sensors import SENSORS, Senses
 from playalike_examples.imperfections import Flaws, ImperfectPlayer
@@ -45,10 +47,12 @@ class DoomGame(BatchedGame):
                 f"Use at most {MOST_AGENTS} agents."
             )
         self._engines: list[Engine] = []
+        guard = Guard(PROGRAM)
+        self._shut_down = weakref.finalize(self, _shut_down, self._engines, guard)
         with progress("Starting Doom", launch.agents) as bar:
             for started in range(launch.agents):
                 # A lone agent is likely to have a person watching.
-                self._engines.append(Engine(sharp=launch.agents == 1))
+                self._engines.append(Engine(guard.folder, sharp=launch.agents == 1))
                 bar.update(started + 1)
         self._threads = ThreadPoolExecutor(os.cpu_count())
         self._senses = Senses(self._engines[0].walls)
@@ -95,5 +99,10 @@ class DoomGame(BatchedGame):
 
     def close(self) -> None:
         self._threads.shutdown()
-        for engine in self._engines:
-            engine.close()
+        self._shut_down()
+
+
+def _shut_down(engines: Sequence[Engine], guard: Guard) -> None:
+    for engine in engines:
+        engine.close()
+    guard.close()

@@ -1,4 +1,6 @@
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -12,6 +14,7 @@ from playalike_examples.doom import DoomGame
 from playalike_examples.doom.engine import Kind
 from playalike_examples.doom.sensors import MAP_WIDTH, STATE
 from playalike_examples.plane import bearings
+from tests.sdk.games.unity.stand_in import assert_gone
 
 pytest.importorskip("vizdoom")
 
@@ -83,6 +86,21 @@ def test_closing_leaves_no_file_and_no_process(tmp_path, monkeypatch):
     game.close()
     assert engines() <= others
     assert not list(tmp_path.iterdir())
+
+
+def test_no_engine_outlives_a_killed_player():
+    code = "import playalike; g = playalike.open_game('example:doom', agents=2); input('ready\\n')"
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", code], stdin=pipe, stdout=pipe) as player:
+        assert player.stdout.readline().strip() == b"ready"
+        family = psutil.Process(player.pid).children(recursive=True)
+        engine = next(child for child in family if "vizdoom" in child.name())
+        folder, arguments = engine.cwd(), engine.cmdline()
+        player.kill()
+    assert_gone(family)
+    assert not Path(folder).exists()
+    instance = arguments[arguments.index("+viz_instance_id") + 1]
+    assert not list(Path("/dev/shm").glob(f"*{instance}"))
 
 
 def test_an_engine_that_dies_is_reported_as_a_crash():

@@ -4,27 +4,19 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 from playalike.errors import InputError
+from playalike.games.guard import APART, Guard
+from playalike.storage import writing
 
 LOG_LINES = 30
 _LOG_BYTES = 16_000
-_GUARD = Path(__file__).with_name("guard.py")
-
-# A process group of its own keeps the terminal's Ctrl-C from the game, which training still needs
-# while it saves and evaluates.
-_APART: dict[str, Any]
-if sys.platform == "win32":
-    _APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-else:
-    _APART = {"start_new_session": True}
 
 
 @dataclass(frozen=True)
@@ -40,26 +32,19 @@ class GameProcess:
     """Logs go to the program's `log_folder` under unused names, or else last until `stop`."""
 
     def __init__(self, program: Program, port: int) -> None:
-        with ExitStack() as cleanup:
-            folder = program.log_folder or cleanup.enter_context(
-                tempfile.TemporaryDirectory(prefix="playalike-", ignore_cleanup_errors=True)
-            )
-            self.log = _claim_log(Path(folder))
-            # Unity writes its log at its own offset, so the console cannot share the file.
-            self._console = self.log.with_suffix(".console.log")
-            self._guard = subprocess.Popen(
-                [sys.executable, "-P", _GUARD],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                bufsize=0,
-                **_APART,
-            )
-            cleanup.callback(self._guard.communicate, b"\n")
-            self._game = self._start(program, port)
-            assert self._guard.stdin is not None
-            self._guard.stdin.write(b"%d\n" % self._game.pid)
-            self._cleanup = cleanup.pop_all()
+        self._guard = Guard()
+        with ExitStack() as on_failure:
+            on_failure.callback(self._guard.close)
+            folder = program.log_folder or self._guard.folder
+            with writing(folder):
+                self.log = _claim_log(folder)
+                # Unity writes its log at its own offset, so the console cannot share the file.
+                self._console = self.log.with_suffix(".console.log")
+                with self._console.open("wb") as console:
+                    self._game = _start(program, port, self.log, console)
+            on_failure.callback(self._game.kill)
+            self._guard.watch(self._game.pid)
+            on_failure.pop_all()
 
     @property
     def pid(self) -> int:
@@ -82,26 +67,27 @@ class GameProcess:
         try:
             self.status(wait)
         finally:
-            self._cleanup.close()
+            self._guard.close()
             self._game.kill()
             self._game.wait()
 
-    def _start(self, program: Program, port: int) -> "subprocess.Popen[bytes]":
-        try:
-            with self._console.open("wb") as console:
-                return subprocess.Popen(
-                    [*program.arguments, "--mlagents-port", str(port), "-logFile", self.log],
-                    stdin=subprocess.DEVNULL,
-                    stdout=console,
-                    stderr=subprocess.STDOUT,
-                    env={**_without_proxy_for_loopback(), **program.environment},
-                    **_APART,
-                )
-        except OSError as error:
-            raise InputError(
-                f"{program.arguments[0]} cannot be started: {error.strerror}. "
-                "Is it a build for this operating system and processor?"
-            ) from error
+
+def _start(program: Program, port: int, log: Path, console: IO[bytes]) -> "subprocess.Popen[bytes]":
+    try:
+        # Apart, since training needs the game after Ctrl-C, while it saves and evaluates.
+        return subprocess.Popen(
+            [*program.arguments, "--mlagents-port", str(port), "-logFile", log],
+            stdin=subprocess.DEVNULL,
+            stdout=console,
+            stderr=subprocess.STDOUT,
+            env={**_without_proxy_for_loopback(), **program.environment},
+            **APART,
+        )
+    except OSError as error:
+        raise InputError(
+            f"{program.arguments[0]} cannot be started: {error.strerror}. "
+            "Is it a build for this operating system and processor?"
+        ) from error
 
 
 def describe_status(status: int) -> str:
