@@ -49,6 +49,7 @@ def open_game(
     start_timeout: float | None = None,
     time_scale: float = 20.0,
     watch: bool = False,
+    restarts: int = 0,
 ) -> Game:
     """Start or join a game, and learn its spec. Close it when done; docs/games.md has the details.
 
@@ -56,17 +57,21 @@ def open_game(
     `builds`. `like`, the spec of some recordings or a model, picks the behaviour and says whether
     a build must draw. The `zz_screen` sensor is there only with `screen`. A game may be silent for
     `timeout` seconds in play, and for `start_timeout` before its first decision. A Unity game
-    runs at `time_scale`, or with `watch` in its own window at its own speed.
+    runs at `time_scale`, or with `watch` in its own window at its own speed. A process that is
+    lost in play is started again up to `restarts` times, and its agents' episodes are `dropped`.
     """
     address = str(address)
     require_within("agents", agents, 1, MAX_AGENTS)
     require_within("builds", builds, 1, MAX_BUILDS)
     require_within("seed", seed, 0, math.inf)
+    require_within("restarts", restarts, 0, math.inf)
     require_within("time scale", time_scale, 1, 100)
     wanted = Wanted(behaviour and behaviour_name(behaviour), like)
     editor = _EDITOR.fullmatch(address)
     patience = _patience(timeout, start_timeout, EDITOR_TIMEOUT if editor else BUILD_TIMEOUT)
-    connection = Connection(address, patience, copies=builds, seed=seed, screen=screen)
+    connection = Connection(
+        address, patience, copies=builds, seed=seed, screen=screen, restarts=restarts
+    )
     logs = None if log_folder is None else Path(log_folder)
     if address.startswith(PREFIXES):
         start = find_python_game(address)

@@ -82,9 +82,12 @@ class Event:
     whether the episode that it is in, or ends in this step, is `completed`. `event` is named by
     the designer. An `exception` has its message in `name` and its stack in `detail`; its `agent`
     is None when the game cannot tell who caused it.
+
+    `dropped` is Playalike's own: the agent's copy of the game was lost and started again. Its
+    episode has no ending and says nothing of its player, and its id does not come back.
     """
 
-    kind: Literal["begin", "outcome", "event", "exception"]
+    kind: Literal["begin", "outcome", "event", "exception", "dropped"]
     agent: int | None = None
     name: str = ""
     detail: str = ""

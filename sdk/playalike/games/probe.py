@@ -8,7 +8,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from playalike.games.game import Event
-from playalike.games.spec import GameSpec, Timing
+from playalike.games.spec import GameSpec, Sensor, Timing
 
 CHANNEL = UUID("7b1f6c52-3e0a-4d8b-9a47-5c2d91e0f6a3")
 
@@ -17,6 +17,10 @@ ID_COLUMN = 4
 
 Point = tuple[float | None, float | None, float | None]
 """A coordinate that is not finite is null."""
+
+
+def holds_ids(sensor: Sensor) -> bool:
+    return len(sensor.shape) == 1 and sensor.size > ID_COLUMN
 
 
 class _Message(BaseModel):
@@ -51,9 +55,10 @@ class Session(_Message):
 
     @property
     def timing(self) -> Timing | None:
-        """None for an agent that asks for decisions at no fixed period."""
+        """None for an agent that asks for decisions at no fixed period, or at no real one."""
         time_step, period = self.time_step or 0, self.decision_period or 0
-        return Timing(time_step, period) if time_step > 0 and period > 0 else None
+        is_real = 1e-6 <= time_step <= 1e6 and 1 <= period <= 1e6
+        return Timing(time_step, period) if is_real else None
 
     def complete(self, spec: GameSpec) -> GameSpec:
         """The spec with the facts that the stock protocol does not carry."""

@@ -9,6 +9,7 @@ from playalike.games.spec import ActionSpec
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.batches import (
     VARINT_WIDTH,
+    LimitError,
     Template,
     WireError,
     float_bytes,
@@ -32,6 +33,7 @@ def read_action_spec(behaviour: pb.Behaviour) -> ActionSpec:
         spec = ActionSpec(continuous=sum(behaviour.legacy_sizes[:1]))
     else:
         spec = ActionSpec(branches=tuple(behaviour.legacy_sizes))
+    LimitError.check("branches of actions", len(spec.branches), MAX_ACTIONS)
     sizes = (spec.continuous, *spec.branches)
     if min(sizes) < 0 or sum(sizes) > MAX_ACTIONS:
         raise WireError(

@@ -9,12 +9,14 @@ from typing import overload
 import numpy as np
 
 from playalike.arrays import Bools, Floats, Ints
+from playalike.games.limits import MAX_STEP_VALUES
 from playalike.games.spec import Sensor
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.batches import (
     FIXED32,
     VARINT,
     VARINT_WIDTH,
+    LimitError,
     Template,
     WireError,
     float_bytes,
@@ -25,6 +27,8 @@ from playalike.wire.batches import (
 )
 from playalike.wire.images import decode_images, encode_image
 from playalike.wire.sensors import describe_sensor, read_layout
+
+MAX_SENSORS = 1024
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class AgentDecoder:
 
     def __init__(self, first: bytes, version: str | None = None) -> None:
         observations = parse(pb.AgentInfo, first).observations
+        LimitError.check("sensors on one agent", len(observations), MAX_SENSORS)
         self.layouts = tuple(read_layout(observation, version) for observation in observations)
         self.sensors = tuple(layout.sensor for layout in self.layouts)
         sizes = [0 if sensor.compressed else sensor.size for sensor in self.sensors]
@@ -54,9 +59,12 @@ class AgentDecoder:
         self._chunk_lengths = [4 * size for size in sizes if size]
         self._compressed = [i for i, sensor in enumerate(self.sensors) if sensor.compressed]
 
-    def decode(self, batch: bytes) -> AgentRecords:
-        """Each item of `observations` is decoded whenever it is asked for, and only then."""
-        rows = parse(pb.StatusRows, batch).rows[:]
+    def decode(self, batch: bytes, rows: Sequence[pb.StatusRows.Row] | None = None) -> AgentRecords:
+        """Each item of `observations` is decoded whenever it is asked for, and only then.
+
+        `rows` are those of this batch, if the caller has parsed them.
+        """
+        rows = (parse(pb.StatusRows, batch).rows if rows is None else rows)[:]
         count = len(rows)
         return AgentRecords(
             ids=np.fromiter([row.id for row in rows], np.int64, count),
@@ -187,6 +195,7 @@ def _allowed(masks: list[bytes]) -> Bools | None:
     if not any(masks):
         return None
     width = max(map(len, masks))
+    LimitError.check("entries in the action masks", len(masks) * width, MAX_STEP_VALUES)
     forbidden = np.frombuffer(b"".join([mask.ljust(width, b"\0") for mask in masks]), np.uint8)
     allowed: Bools = forbidden.reshape(len(masks), width) == 0
     return allowed

@@ -25,6 +25,15 @@ class WireError(ValueError):
     """Bytes that break the ML-Agents format. The caller knows which file or game to name."""
 
 
+class LimitError(WireError):
+    """Bytes that ask for more time or memory than any real game needs."""
+
+    @classmethod
+    def check(cls, what: str, count: int, most: int) -> None:
+        if count > most:
+            raise cls(f"there are {count:,} {what}, and the limit is {most:,}")
+
+
 def parse(kind: type[Parsed], data: bytes) -> Parsed:
     try:
         return kind.FromString(data)

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from playalike.arrays import Floats, Pixels
 from playalike.wire.batches import WireError
@@ -22,9 +22,13 @@ def png_size(pngs: bytes) -> tuple[int, int]:
     return height, width
 
 
+def sent_channels(pngs: bytes) -> int:
+    return 3 * pngs.count(_SIGNATURE)
+
+
 def default_mapping(channels: int, pngs: bytes) -> tuple[int, ...]:
     """One channel is the mean of red, green and blue; otherwise the first ones are kept."""
-    sent = 3 * pngs.count(_SIGNATURE)
+    sent = sent_channels(pngs)
     if channels == 1:
         return (0, 0, 0) + (-1,) * (sent - 3)
     return tuple(channel if channel < channels else -1 for channel in range(sent))
@@ -36,9 +40,10 @@ def decode_images(rows: Sequence[bytes], shape: tuple[int, ...], mapping: Sequen
     sent = np.empty((len(rows), len(mapping), height, width), np.uint8)
     for pixels, pngs in zip(sent, rows, strict=True):
         _decode_into(pixels, pngs)
-    sources = [np.flatnonzero(np.equal(mapping, channel)) for channel in range(channels)]
+    targets = np.array(mapping)
     images = np.empty((len(rows), *shape), np.float32)
-    for channel, source in enumerate(sources):
+    for channel in range(channels):
+        source = np.flatnonzero(targets == channel)
         total = sent[:, source].sum(axis=1, dtype=np.float32)
         np.divide(total, 255 * len(source), out=images[:, channel])
     return images
@@ -59,17 +64,22 @@ def encode_image(image: Floats) -> bytes:
 
 
 def _decode_into(pixels: Pixels, pngs: bytes) -> None:
-    files = [_SIGNATURE + rest for rest in pngs.split(_SIGNATURE)[1:]]
-    if 3 * len(files) != len(pixels):
-        raise WireError(f"an image has {3 * len(files)} channels where {len(pixels)} are expected")
-    for index, file in enumerate(files):
-        if png_size(file) != pixels.shape[1:]:
-            raise WireError(
-                f"a PNG has height and width {list(png_size(file))} "
-                f"where its sensor declares {list(pixels.shape[1:])}"
-            )
-        try:
-            rgb = np.asarray(Image.open(io.BytesIO(file), formats=["PNG"]).convert("RGB"))
-        except (OSError, SyntaxError, ValueError) as error:
-            raise WireError(f"a PNG is damaged ({error})") from error
+    if (sent := sent_channels(pngs)) != len(pixels):
+        raise WireError(f"an image has {sent} channels where {len(pixels)} are expected")
+    for index, rest in enumerate(pngs.split(_SIGNATURE)[1:]):
+        rgb = _decode_png(_SIGNATURE + rest, pixels.shape[1:])
         pixels[3 * index : 3 * index + 3] = rgb.transpose(2, 0, 1)
+
+
+def _decode_png(file: bytes, declared: tuple[int, ...]) -> Pixels:
+    """A few bytes can hold a vast picture, so its size is checked before it is unpacked."""
+    try:
+        image = PngImagePlugin.PngImageFile(io.BytesIO(file))
+        if (image.height, image.width) == declared:
+            return np.asarray(image.convert("RGB"))
+    except (OSError, SyntaxError, ValueError, struct.error) as error:
+        raise WireError(f"a PNG is damaged ({error})") from error
+    raise WireError(
+        f"a PNG has height and width {[image.height, image.width]} "
+        f"where its sensor declares {list(declared)}"
+    )

@@ -1,14 +1,16 @@
 """Works out from one Observation what a sensor is and how its values are laid out."""
 
+import math
 import re
 from dataclasses import dataclass
 
 from playalike.games.spec import Sensor
 from playalike.wire import mlagents_pb2 as pb
-from playalike.wire.batches import WireError
-from playalike.wire.images import default_mapping, png_size
+from playalike.wire.batches import LimitError, WireError
+from playalike.wire.images import default_mapping, png_size, sent_channels
 
 MAX_SENSOR_VALUES = 2**24
+MAX_CHANNELS = 1024
 
 _NONE, _TRANSLATES, _VARIABLE = 1, 2, 4
 _CHANNELS_FIRST = (_NONE, _TRANSLATES, _TRANSLATES)
@@ -69,15 +71,15 @@ def describe_sensor(sensor: Sensor) -> pb.Observation:
 
 
 def _release(version: str | None) -> tuple[int, ...] | None:
-    match = re.match(r"(\d+)\.(\d+)\.(\d+)", version or "")
+    match = re.match(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", version or "")
     return tuple(map(int, match.groups())) if match else None
 
 
 def _check_shape(name: str, shape: tuple[int, ...], compressed: bool) -> None:
     if not 1 <= len(shape) <= 3 or min(shape) < 0 or (compressed and len(shape) != 3):
         raise WireError(f"sensor {name!r} has the shape {list(shape)}, which no model can take")
-    if Sensor(name, shape).size > MAX_SENSOR_VALUES:
-        raise WireError(
+    if math.prod(max(side, 1) for side in shape) > MAX_SENSOR_VALUES:
+        raise LimitError(
             f"sensor {name!r} has the shape {list(shape)}; "
             f"the limit is {MAX_SENSOR_VALUES:,} values"
         )
@@ -93,6 +95,11 @@ def _declares_channels_last(observation: pb.Observation, release: tuple[int, ...
 
 
 def _mapping(observation: pb.Observation, channels: int) -> tuple[int, ...]:
+    where = f"in the PNGs of sensor {observation.name!r}"
+    LimitError.check(f"channels {where}", channels, MAX_CHANNELS)
+    # At its most wasteful, Unity sends one grey PNG for each channel.
+    sent = max(len(observation.channel_mapping), sent_channels(observation.pngs))
+    LimitError.check(f"colours {where}", sent, 3 * channels)
     mapping = tuple(observation.channel_mapping) or default_mapping(channels, observation.pngs)
     if set(mapping) - {-1} != set(range(channels)):
         raise WireError(

@@ -1,8 +1,9 @@
 """Turns the probe's messages into the events of a step."""
 
 import logging
-from collections.abc import Container
+from collections.abc import Callable, Container
 
+from playalike.arrays import Ints
 from playalike.games import probe
 from playalike.games.game import Event, Sightings, Step
 from playalike.games.spec import PROBE, GameSpec
@@ -11,10 +12,13 @@ logger = logging.getLogger(__name__)
 
 
 class ProbeInbox:
-    """The probe cannot see ML-Agents' ids, so its own are looked up in the `zz_probe` sensor."""
+    """The probe cannot see ML-Agents' ids, so its own are looked up in the `zz_probe` sensor.
 
-    def __init__(self, source: str, copies: int) -> None:
-        self._source, self._copies = source, copies
+    `own_ids` turns the ids of a step back into those that this copy of the game uses.
+    """
+
+    def __init__(self, source: str, own_ids: Callable[[Ints], Ints]) -> None:
+        self._source, self._own_ids = source, own_ids
         self._sessions: dict[str | None, probe.Session] = {}
         self._messages: list[probe.EventMessage] = []
         self._agents: dict[float, int] = {}
@@ -54,10 +58,11 @@ class ProbeInbox:
         if not len(agents):
             return {}
         index = spec.index_of(PROBE)
-        if index is None or spec.sensors[index].size <= probe.ID_COLUMN:
-            return {agent // self._copies: agent for agent in agents.ids.tolist()}
-        probe_ids = agents.observations[index][:, probe.ID_COLUMN]
-        return dict(zip(probe_ids.tolist(), agents.ids.tolist(), strict=True))
+        if index is None or not probe.holds_ids(spec.sensors[index]):
+            probe_ids = self._own_ids(agents.ids).tolist()
+        else:
+            probe_ids = agents.observations[index][:, probe.ID_COLUMN].tolist()
+        return dict(zip(probe_ids, agents.ids.tolist(), strict=True))
 
     def _release(self, deciding: Container[float]) -> list[Event]:
         events = []

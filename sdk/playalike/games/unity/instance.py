@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from playalike.arrays import Floats, Ints
@@ -9,6 +10,7 @@ from playalike.errors import InputError
 from playalike.games import probe
 from playalike.games.behaviours import Wanted
 from playalike.games.game import Actions, Decisions, Endings, Step
+from playalike.games.limits import MAX_BEHAVIOURS, MAX_STEP_AGENTS, MAX_STEP_VALUES
 from playalike.games.spec import SCREEN, ActionSpec, GameSpec
 from playalike.games.steps import join_steps, no_endings, split_actions
 from playalike.games.unity import protocol, side_channels
@@ -17,35 +19,54 @@ from playalike.games.unity.link import Link, Stage
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.actions import behaviour_name, encode_actions, read_action_spec
 from playalike.wire.agents import AgentDecoder
-from playalike.wire.batches import WireError, batch, parse
+from playalike.wire.batches import LimitError, WireError, batch, parse
+
+_IDS_IN_A_LIFE = 2**40
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Seat:
-    """Which of several copies this is. Their agents' ids are interleaved, and so kept apart."""
+    """Which of several copies this is, and how often it has been started again.
+
+    No two copies share an agent's id, and neither do two lives of one copy.
+    """
 
     index: int
     copies: int
+    restarts: int = 0
 
     def ids(self, own: Ints) -> Ints:
-        return own if self.copies == 1 else own * self.copies + self.index
+        return own * self.copies + self._first_id
+
+    def own_ids(self, ids: Ints) -> Ints:
+        return (ids - self._first_id) // self.copies
+
+    @property
+    def _first_id(self) -> int:
+        return self.index + self.restarts * _IDS_IN_A_LIFE
 
 
 class Instance:
-    """Teams of the chosen behaviour are merged, and other behaviours get zeros for actions."""
+    """Teams of the chosen behaviour are merged, and other behaviours get zeros for actions.
+
+    `playing` has the agents that are in the middle of an episode.
+    """
 
     spec: GameSpec
 
     def __init__(self, link: Link, seat: Seat, stats: side_channels.Stats, screen: bool) -> None:
-        self.link = link
-        self._seat, self._stats, self._screen = seat, stats, screen
-        self._probe = ProbeInbox(link.name, seat.copies)
+        self.link, self.seat = link, seat
+        self.playing: set[int] = set()
+        self._stats, self._screen = stats, screen
+        self._probe = ProbeInbox(link.name, seat.own_ids)
         self._actions: dict[str, ActionSpec] = {}
         self._decoders: dict[str, AgentDecoder] = {}
         self._kept: dict[str, list[int]] = {}
-        self._report: dict[str, bytes] = {}
+        self._values_each: dict[str, int] = {}
+        self._report: dict[str, Sequence[pb.StatusRows.Row]] = {}
+        self._batches: Mapping[str, bytes] = {}
         self._deciding: dict[str, int] = {}
 
     @property
@@ -77,6 +98,7 @@ class Instance:
             # Ctrl-C cut the last step short, and its report is still to come.
             self._receive()
         self._probe.drop_episodes()
+        self.playing.clear()
         self.link.order(pb.Orders.RESET, {}, frames)
 
     def send(self, actions: Actions) -> None:
@@ -106,7 +128,7 @@ class Instance:
 
     def _answer(self, chosen: dict[str, Actions]) -> None:
         for key in self._report.keys() - chosen.keys():
-            waiting = sum(not row.done for row in parse(pb.StatusRows, self._report[key]).rows)
+            waiting = sum(not row.done for row in self._report[key])
             chosen[key] = Actions.zeros(self._actions[key], waiting)
         batches = {key: batch(encode_actions(part)) for key, part in chosen.items() if len(part)}
         self.link.order(pb.Orders.STEP, batches)
@@ -116,14 +138,24 @@ class Instance:
         try:
             for behaviour in message.greeting.behaviours:
                 self._actions[behaviour.name] = read_action_spec(behaviour)
+                LimitError.check("behaviours and teams", len(self._actions), MAX_BEHAVIOURS)
             self._read_side_channels(message.report.side_channels)
-            agents = message.report.agents
-            self._report = {key: records for key in sorted(agents) if (records := agents[key])}
-            for key in self._report:
-                if key not in self._decoders:
-                    self._meet(key)
+            self._read_agents(message.report.agents)
         except WireError as error:
             raise self.link.garbled(error) from error
+
+    def _read_agents(self, agents: Mapping[str, bytes]) -> None:
+        """Counts them, before anything is unpacked."""
+        self._batches = {key: records for key in sorted(agents) if (records := agents[key])}
+        self._report, count, values = {}, 0, 0
+        for key, records in self._batches.items():
+            if key not in self._decoders:
+                self._meet(key)
+            self._report[key] = rows = parse(pb.StatusRows, records).rows
+            count += len(rows)
+            values += len(rows) * self._values_each[key]
+        LimitError.check("agents in one step", count, MAX_STEP_AGENTS)
+        LimitError.check("values in one step", values, MAX_STEP_VALUES)
 
     def _read_side_channels(self, data: bytes) -> None:
         for channel, payload in side_channels.read_frames(data):
@@ -133,7 +165,7 @@ class Instance:
                 self._stats.add(payload)
 
     def _meet(self, key: str) -> None:
-        records = parse(pb.Batch, self._report[key]).records
+        records = parse(pb.Batch, self._batches[key]).records
         if key not in self._actions or not records:
             raise WireError(f"it reports agents of {key!r} without describing them")
         teammate = self.behaviours.get(behaviour_name(key))
@@ -143,12 +175,14 @@ class Instance:
         ]
         self._decoders[key] = decoder
         spec = self._spec_of(key)
+        sensed = sum(sensor.size for sensor in spec.sensors)
+        self._values_each[key] = sensed + spec.actions.continuous + sum(spec.actions.branches)
         if teammate and (teammate.sensors, teammate.actions) != (spec.sensors, spec.actions):
             raise InputError(
                 f"The teams of {spec.behaviour!r} in {self.link.name} differ in their sensors or "
                 "actions. Give each kind of agent its own Behavior Name."
             )
-        if not teammate and self.link.stage is Stage.PLAYING and self._seat.index == 0:
+        if not teammate and self.link.stage is Stage.PLAYING and self.seat.index == 0:
             logger.info(
                 "Playing %s. Agents of %s get no input; --behaviour chooses.",
                 self.spec.behaviour,
@@ -162,12 +196,14 @@ class Instance:
             raise self.link.garbled(error) from error
         self._deciding = {key: len(team.decisions) for key, team in teams.items()}
         step = join_steps(list(teams.values()))
+        self.playing.difference_update(step.endings.ids.tolist())
+        self.playing.update(step.decisions.ids.tolist())
         events = self._probe.events(step, self.spec)
         return Step(step.decisions, step.endings, events) if events else step
 
     def _read_team(self, key: str) -> Step:
-        records = self._decoders[key].decode(self._report[key])
-        ids = self._seat.ids(records.ids)
+        records = self._decoders[key].decode(self._batches[key], self._report[key])
+        ids = self.seat.ids(records.ids)
         observations = [records.observations[index] for index in self._kept[key]]
         allowed = records.allowed
         if allowed is not None and allowed.shape[1] != sum(self.spec.actions.branches):

@@ -5,12 +5,18 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from playalike.errors import GameCrashedError, GameFrozenError, InputError, PlayalikeError
+from playalike.errors import (
+    GameCrashedError,
+    GameFrozenError,
+    GameGarbledError,
+    InputError,
+    PlayalikeError,
+)
 from playalike.games.unity import protocol
 from playalike.games.unity.listener import Listener
 from playalike.games.unity.process import GameProcess, Program, describe_status
 from playalike.wire import mlagents_pb2 as pb
-from playalike.wire.batches import WireError, parse
+from playalike.wire.batches import LimitError, WireError, parse
 
 # Waiting in slices lets Ctrl-C through on Windows, and does not count time spent suspended.
 _SLICE = 0.1
@@ -104,6 +110,7 @@ class Link:
         self._listener.hang_up()
 
     def close(self) -> None:
+        """Closing twice is harmless."""
         self.hang_up()
         try:
             if self.process:
@@ -112,11 +119,15 @@ class Link:
         finally:
             self._listener.close()
 
-    def garbled(self, error: WireError) -> GameCrashedError:
-        return GameCrashedError(
-            f"{self.name} sent a message that cannot be used: {error}. All agents with one "
-            "Behavior Name need the same sensors and actions, and must keep them while playing.",
-            self._log_end(),
+    def garbled(self, error: WireError) -> GameGarbledError:
+        remedy = (
+            "Use fewer agents in one scene, or smaller sensors."
+            if isinstance(error, LimitError)
+            else "All agents with one Behavior Name need the same sensors and actions, and must "
+            "keep them while playing."
+        )
+        return GameGarbledError(
+            f"{self.name} sent a message that cannot be used: {error}. {remedy}", self._log_end()
         )
 
     def silent(self) -> GameFrozenError:
@@ -158,13 +169,22 @@ class Link:
         raise self.silent()
 
     def _is_there(self) -> bool:
+        if self._listener.has_lost_a_call:
+            # Unity quits on any call that fails.
+            return False
         if self.process:
             return self.process.status() is None
         return self.stage is Stage.DIALLING or self._listener.is_connected()
 
     def _gone(self) -> PlayalikeError:
+        why = ""
+        if self._listener.has_lost_a_call:
+            why = (
+                " Its last message was cut short, or was over the limit of "
+                f"{protocol.MAX_MESSAGE_BYTES // 2**20} MiB: use fewer agents or smaller sensors."
+            )
         if self.process is None:
-            return GameCrashedError(f"{self.name} left Play mode or closed.")
+            return GameCrashedError(f"{self.name} left Play mode or closed.{why}")
         status = self.process.status(_SECONDS_TO_EXIT)
         how = "hung up" if status is None else describe_status(status)
         # A served game that refuses its options has logged just the reason.
@@ -175,7 +195,7 @@ class Link:
             Stage.CONNECTED: "before its first decision",
             Stage.PLAYING: "during play",
         }
-        return GameCrashedError(f"{self.name} {how} {when[self.stage]}.", self._log_end())
+        return GameCrashedError(f"{self.name} {how} {when[self.stage]}.{why}", self._log_end())
 
     def _log_end(self) -> str:
         return self.process.log_end() if self.process else ""

@@ -32,9 +32,14 @@ _SECONDS_TO_SAY_GOODBYE = 1.0
 
 
 class Listener:
-    """Listens on loopback, at `port` or at a free one. Each call waits until it is answered."""
+    """Listens on loopback, at `port` or at a free one. Each call waits until it is answered.
+
+    `has_lost_a_call` once a message has failed to arrive. gRPC does not say whether it was too
+    large or its sender died.
+    """
 
     def __init__(self, port: int | None = None) -> None:
+        self.has_lost_a_call = False
         self._queue = cygrpc.CompletionQueue()
         self._server = cygrpc.Server(_OPTIONS, False)
         self._server.register_completion_queue(self._queue)
@@ -111,9 +116,10 @@ class Listener:
         self._accept()
 
     def _work_until(self, is_done: Callable[[], bool], seconds: float) -> None:
-        deadline, eager_until = time.time() + seconds, time.time() + _SECONDS_AWAKE
+        # gRPC takes deadlines on the wall clock, which on Windows ticks only every 16 ms.
+        deadline, eager_until = time.time() + seconds, time.perf_counter() + _SECONDS_AWAKE
         while self._is_open and not is_done():
-            is_eager = time.time() < eager_until
+            is_eager = time.perf_counter() < eager_until
             event = self._queue.poll(0 if is_eager else deadline)
             if event.completion_type != cygrpc.CompletionType.queue_timeout:
                 self._handle(event)
@@ -126,6 +132,7 @@ class Listener:
         elif event.tag == "received":
             self._message = event.batch_operations[0].message()
             if self._message is None:
+                self.has_lost_a_call = True
                 self._finish(cygrpc.StatusCode.cancelled)
         elif event.call_details.method == protocol.METHOD.encode():
             self._call = event.call

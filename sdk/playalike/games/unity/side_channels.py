@@ -4,11 +4,13 @@ import struct
 from collections.abc import Iterator, Mapping
 from uuid import UUID
 
-from playalike.wire.batches import WireError
+from playalike.wire.batches import LimitError, WireError
 
 ENGINE = UUID("e951342c-4f7e-11ea-b238-784f4387d1f7")
 PARAMETERS = UUID("534c891e-810f-11ea-a9d0-822485860400")
 STATS = UUID("a1d8f7b7-cec8-50f9-b78b-d3e165a78520")
+
+MAX_BYTES = 2**24
 
 _HEAD = struct.Struct("<16si")
 _RESOLUTION, _TIME_SCALE, _TARGET_FRAME_RATE, _CAPTURE_FRAME_RATE = 0, 2, 3, 4
@@ -21,6 +23,7 @@ def frame(channel: UUID, payload: bytes) -> bytes:
 
 
 def read_frames(data: bytes) -> Iterator[tuple[UUID, bytes]]:
+    LimitError.check("bytes in the side channels of one step", len(data), MAX_BYTES)
     offset = 0
     while offset < len(data):
         start = offset + _HEAD.size

@@ -4,16 +4,19 @@ import shlex
 import socket
 import sys
 import threading
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import grpc
 import numpy as np
+import psutil
 import pytest
 
 from playalike.games.address import open_game
 from playalike.games.spec import ActionSpec
 from playalike.games.unity import protocol
+from playalike.games.unity.link import Link, Patience
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.actions import describe_behaviour
 from playalike.wire.batches import batch
@@ -101,5 +104,51 @@ def python_build(path, code):
     return script(path, sys.executable, "-c", start + code)
 
 
+def replaying_build(path, reports):
+    """A build that starts quickly, sends these reports and then exits."""
+    greeting = pb.FromGame(greeting=pb.Greeting(protocol_version="1.5.0", package_version="4.0.0"))
+    envelopes = (pb.Envelope(header=protocol.OK, from_game=b) for b in [greeting, None, *reports])
+    return python_build(
+        path,
+        "import grpc\n"
+        f"call = grpc.insecure_channel(f'localhost:{{port}}').unary_unary({protocol.METHOD!r})\n"
+        f"for message in {[envelope.SerializeToString() for envelope in envelopes]}:\n"
+        "    call(message)",
+    )
+
+
 def served_build(path, *arguments):
     return script(path, sys.executable, "-m", "playalike_cli", "serve", *arguments)
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def assert_gone(processes):
+    assert processes
+    deadline = time.monotonic() + 60
+    while any(map(is_alive, processes)):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def freezer(monkeypatch):
+    """Gives a function that freezes a game. Only that one is timed out, so load does not matter."""
+    frozen = set()
+
+    def freeze(pid):
+        psutil.Process(pid).suspend()
+        frozen.add(pid)
+
+    def next_call(link):
+        if link.process and link.process.pid in frozen:
+            link._patience = Patience(0.2, 0.2)
+        return usual(link)
+
+    usual = Link._next_call
+    monkeypatch.setattr(Link, "_next_call", next_call)
+    return freeze

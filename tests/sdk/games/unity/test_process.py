@@ -2,33 +2,26 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
-from playalike.errors import GameCrashedError, GameFrozenError, InputError
+from playalike.errors import DiskFullError, GameCrashedError, GameFrozenError, InputError
 from playalike.games.address import open_game
 from playalike.games.spec import ActionSpec, GameSpec, Sensor
+from tests.full_disk import fill_disk
 from tests.sdk.games.tiny import ADDRESS, play
-from tests.sdk.games.unity.stand_in import ROOT, python_build, served_build
+from tests.sdk.games.unity.stand_in import (
+    ROOT,
+    agent,
+    assert_gone,
+    python_build,
+    replaying_build,
+    report,
+    served_build,
+)
 
 STAND_IN = "from tests.sdk.games.unity.stand_in import *\n"
-
-
-def is_alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
-def assert_gone(processes):
-    assert processes
-    deadline = time.monotonic() + 60
-    while any(map(is_alive, processes)):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.fixture(autouse=True)
@@ -125,6 +118,23 @@ def test_a_game_with_a_camera_is_never_played_without_graphics(tmp_path, is_know
     open_game(python_build(tmp_path / "game", code), like=like, log_folder=tmp_path).close()
     logs = sorted(tmp_path.glob("player-?.log"))
     assert ["-nographics" in log.read_text() for log in logs] == launches
+
+
+def test_twenty_launches_back_to_back_leave_nothing_open(tmp_path):
+    build = replaying_build(tmp_path / "Mön jeu" / "le jeu é", [report({"A?team=0": [agent(4)]})])
+    open_files = []
+    for _ in range(20):
+        with open_game(build, log_folder=tmp_path / "mes journaux é") as game:
+            assert game.reset().decisions.ids.tolist() == [4]
+        open_files.append(psutil.Process().num_fds())
+    assert open_files[-1] < open_files[1] + 10
+
+
+def test_no_room_for_the_log_is_not_blamed_on_the_build(tmp_path, monkeypatch):
+    build = python_build(tmp_path / "game", "")
+    fill_disk(monkeypatch, "*.log", room=0)
+    with pytest.raises(DiskFullError, match="logs cannot be written"):
+        open_game(build, log_folder=tmp_path / "logs")
 
 
 TRAINER = """
