@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from playalike.games.game import Actions, Game, Step
+from playalike.games.wrapper import Wrapper
 
 
-class Benched(Game):
+class Benched(Wrapper):
     """At most `most_playing` agents are in an episode at once. The others get zero actions."""
 
     def __init__(self, game: Game, most_playing: int) -> None:
-        self.spec = game.spec
-        self._game = game
+        super().__init__(game)
         self._most_playing = most_playing
         self._playing: set[int] = set()
         self._benched: set[int] = set()
@@ -20,18 +20,15 @@ class Benched(Game):
 
     def reset(self) -> Step:
         self._playing, self._benched = set(), set()
-        return self._narrow(self._game.reset())
+        return super().reset()
 
     def step(self, actions: Actions) -> Step:
         everyone = Actions.zeros(self.spec.actions, len(self._shown))
         everyone.continuous[self._shown] = actions.continuous
         everyone.discrete[self._shown] = actions.discrete
-        return self._narrow(self._game.step(everyone))
+        return super().step(everyone)
 
-    def close(self) -> None:
-        self._game.close()
-
-    def _narrow(self, step: Step) -> Step:
+    def present(self, step: Step) -> Step:
         ended, deciding = step.endings.ids.tolist(), step.decisions.ids.tolist()
         were_playing = np.array([agent in self._playing for agent in ended], bool)
         self._playing.difference_update(ended)

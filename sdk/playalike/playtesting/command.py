@@ -12,13 +12,7 @@ from playalike.errors import InputError
 from playalike.games.limits import MAX_BUILDS
 from playalike.playtesting.analysis import analyse
 from playalike.playtesting.bots import choose_bots
-from playalike.playtesting.folder import (
-    RESULTS,
-    Baseline,
-    folder_of,
-    read_baseline,
-    require_writable,
-)
+from playalike.playtesting.folder import RESULTS, Baseline, folder_of, read_baseline
 from playalike.playtesting.logs import read_logs
 from playalike.playtesting.play import Play
 from playalike.playtesting.publishing import publish
@@ -28,6 +22,7 @@ from playalike.playtesting.shifts import Shift, Target
 from playalike.playtesting.spreading import play_here, play_on_ray
 from playalike.runtime.mix import Mix
 from playalike.runtime.model import Model
+from playalike.storage import require_writable
 
 MOST_EPISODES = 100_000
 LEAST_EPISODE_SECONDS = 300.0

@@ -2,16 +2,17 @@
 
 import itertools
 import logging
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from uuid import uuid4
 
 from playalike.errors import InputError
 from playalike.playtesting.results import EpisodeRecord, EpisodeRecords, PlaytestResults
-from playalike.storage import read_document
+from playalike.storage import move, read_document, writing
 
 REPORT, RESULTS, JUNIT = "report.html", "results.json", "junit.xml"
 EPISODES, REPLAYS, EARLIER = "episodes.json", "replays", "earlier"
@@ -44,26 +45,21 @@ def read_baseline(folder: Path) -> Baseline:
     return Baseline(results, read_document(folder / EPISODES, EpisodeRecords, remedy).episodes)
 
 
-def require_writable(folder: Path) -> None:
-    """Found out before a night of play, not after it. Nothing is left behind."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    try:
-        tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise InputError(
-            f"Nothing can be written in {folder}: {error.strerror}. Give another --out folder."
-        ) from error
-
-
 @contextmanager
 def replacing_playtest(folder: Path) -> Iterator[Path]:
     """A draft folder whose files take the place of the earlier playtest once all are written."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as name:
-        yield Path(name)
-        _move_aside(folder)
-        for path in Path(name).iterdir():
-            path.rename(folder / path.name)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        # Not a TemporaryDirectory: on Windows, only their owner could read the files made in one.
+        draft = folder / f".draft-{uuid4().hex[:8]}"
+        draft.mkdir()
+        try:
+            yield draft
+            _move_aside(folder)
+            for path in sorted(draft.iterdir()):
+                move(path, folder / path.name)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def _move_aside(folder: Path) -> None:
@@ -76,5 +72,5 @@ def _move_aside(folder: Path) -> None:
     place = next(place for place in places if not place.exists())
     place.mkdir(parents=True)
     for path in paths:
-        path.rename(place / path.name)
+        move(path, place / path.name)
     logger.info("The earlier files in %s have moved to %s.", folder, place)

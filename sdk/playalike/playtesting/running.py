@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 
 from playalike.arrays import Floats
 from playalike.errors import GameFrozenError, GameLostError
-from playalike.games.game import Actions, Game, Step
+from playalike.games.game import Game
+from playalike.games.limits import MAX_EPISODE_DECISIONS
+from playalike.games.wrapper import StoppableGame, StoppedError
 from playalike.playtesting.nudging import Nudger
-from playalike.playtesting.play import Fault, Play, Run, Trace
+from playalike.playtesting.play import Fault, FaultKind, Play, Run, Trace
 from playalike.playtesting.witness import READINGS, Witness, trace_of
 from playalike.recordings.episode import Episode
 from playalike.runtime.model import Model
@@ -32,27 +34,6 @@ class Limits:
 
     episode_seconds: float
     deadline: float = math.inf
-
-
-class _Stopped(Exception):
-    """Unwinds a rollout between two steps."""
-
-
-class _Stoppable(Game):
-    """A game in which no episode ever ends must be stoppable too."""
-
-    def __init__(self, game: Game, must_stop: Callable[[], bool]) -> None:
-        self.spec = game.spec
-        self._game = game
-        self._must_stop = must_stop
-
-    def reset(self) -> Step:
-        return self._game.reset()
-
-    def step(self, actions: Actions) -> Step:
-        if self._must_stop():
-            raise _Stopped
-        return self._game.step(actions)
 
 
 @dataclass(frozen=True)
@@ -89,13 +70,14 @@ class Runner:
             mix = schedule[episode.index % len(schedule)]
             return trace_of(run, agent, mix, episode, stalls)
 
+        longest = self.limits.episode_seconds / game.spec.seconds_per_decision
         # Agents beyond the quota play on and are watched: any of them may crash the game.
         rollout = Rollout(
-            _Stoppable(witness, lambda: self.must_stop),
+            StoppableGame(witness, lambda: self.must_stop),
             nudger,
             None,
             keep=[READINGS.name],
-            longest=math.ceil(self.limits.episode_seconds / game.spec.seconds_per_decision),
+            longest=math.ceil(min(longest, MAX_EPISODE_DECISIONS)),
             on_begin=begin,
         )
         try:
@@ -106,7 +88,7 @@ class Runner:
                     self.on_episode()
                 if quota.is_met:
                     break
-        except _Stopped:
+        except StoppedError:
             pass
         except GameLostError as error:
             # Ctrl-C in a terminal may reach the game as well.
@@ -117,10 +99,8 @@ class Runner:
 
 
 def loss_of(error: GameLostError, tick: int) -> Fault:
-    message = str(error).partition("\nThe player log ends:")[0]
-    return Fault(
-        "freeze" if isinstance(error, GameFrozenError) else "crash", message, error.log, tick
-    )
+    kind: FaultKind = "freeze" if isinstance(error, GameFrozenError) else "crash"
+    return Fault(kind, error.summary, error.log, tick)
 
 
 class _Quota:

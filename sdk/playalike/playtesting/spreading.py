@@ -5,7 +5,7 @@ import math
 import socket
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
@@ -13,10 +13,11 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from playalike.errors import InputError, PlayalikeError, RunError
+from playalike.errors import GameLostError, InputError, PlayalikeError, RunError
 from playalike.playtesting.play import INTERRUPTED, Play
 from playalike.playtesting.shifts import Shift, play_shift
 from playalike.progress import progress
+from playalike.storage import write_whole
 
 EPISODES_IN_A_TASK = 250
 SECONDS_BETWEEN_LOOKS = 0.5
@@ -31,7 +32,7 @@ def play_here(whole: Shift, builds: int) -> Play:
     finished: list[None] = []
     with ThreadPoolExecutor(len(shifts)) as pool, progress("Playing", len(whole.schedule)) as bar:
         futures = [
-            pool.submit(play_shift, shift, lambda: finished.append(None), stop) for shift in shifts
+            pool.submit(_attempt, shift, lambda: finished.append(None), stop) for shift in shifts
         ]
         try:
             while True:
@@ -44,7 +45,22 @@ def play_here(whole: Shift, builds: int) -> Play:
             logger.info("Stopping; the report will cover what has been played.")
             warnings = [INTERRUPTED]
         stop.set()
-    return _joined([future.result() for future in futures], warnings)
+    outcomes = [future.result() for future in futures]
+    plays = [outcome for outcome in outcomes if isinstance(outcome, Play)]
+    losses = [outcome for outcome in outcomes if isinstance(outcome, GameLostError)]
+    if not plays:
+        raise losses[0]
+    return _joined(plays, warnings + [f"A copy did not start: {loss}" for loss in losses[:1]])
+
+
+def _attempt(
+    shift: Shift, on_episode: Callable[[], None], stop: threading.Event
+) -> Play | GameLostError:
+    """A copy that is lost as it starts must not cost the others' episodes."""
+    try:
+        return play_shift(shift, on_episode, stop)
+    except GameLostError as loss:
+        return loss
 
 
 def play_on_ray(whole: Shift, builds: int, address: str) -> Play:
@@ -81,6 +97,9 @@ def play_on_ray(whole: Shift, builds: int, address: str) -> Play:
 def _connect(address: str) -> None:
     import ray
 
+    if address == "local":
+        # To Ray this means a new cluster, with a dashboard that asks cloud services about itself.
+        raise InputError("--ray takes the address of a cluster. For this machine, use --builds.")
     try:
         # Ray itself would knock at a closed port for minutes.
         place = urlsplit(address if "://" in address else f"//{address}")
@@ -97,8 +116,8 @@ def _play_remotely(shift: Shift, model: bytes) -> Play | PlayalikeError:
     """An error is returned, because Ray would bury a raised one in its own traceback."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, shift.model.name)
-        copy.write_bytes(model)
         try:
+            write_whole(copy, model)
             return play_shift(replace(shift, model=copy))
         except PlayalikeError as error:
             return error

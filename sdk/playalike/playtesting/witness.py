@@ -10,6 +10,7 @@ import numpy as np
 from playalike.arrays import Floats
 from playalike.games.game import Actions, Event, Game, Sightings, Step
 from playalike.games.spec import PROBE, Sensor
+from playalike.games.wrapper import Wrapper
 from playalike.playtesting.play import Fault, Run, Stall, Trace
 from playalike.playtesting.tape import Tape
 from playalike.recordings.episode import Episode
@@ -27,15 +28,15 @@ LAST_ACTIONS = 20
 Seen = TypeVar("Seen", bound=Sightings)
 
 
-class Witness(Game):
+class Witness(Wrapper):
     """Values that are not numbers are noted and then zeroed, so that the bot can play on."""
 
     def __init__(self, game: Game, ranges: Sequence[SensorRange] = ()) -> None:
+        super().__init__(game)
         self.spec = replace(game.spec, sensors=(*game.spec.sensors, READINGS))
         self.tape = Tape(game.spec.actions)
         self.faults: list[Fault] = []
         self.tick = -1
-        self._game = game
         self._ranges = ranges
         self._own = game.spec.own_indices
         self._probe = game.spec.index_of(PROBE)
@@ -45,13 +46,13 @@ class Witness(Game):
 
     def reset(self) -> Step:
         self.tape.add(None)
-        return self._watch(self._game.reset())
+        return super().reset()
 
     def step(self, actions: Actions) -> Step:
         self.tape.add(actions)
-        return self._watch(self._game.step(actions))
+        return super().step(actions)
 
-    def _watch(self, step: Step) -> Step:
+    def present(self, step: Step) -> Step:
         self.tick += 1
         for event in step.events:
             if event.kind == "exception":

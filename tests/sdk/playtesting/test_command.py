@@ -1,19 +1,23 @@
+import itertools
 import json
 import math
 import os
 import re
 import subprocess
 import sysconfig
+import threading
 from xml.etree import ElementTree
 
 import psutil
 import pytest
 
-from playalike.errors import InputError
+from playalike.errors import DiskFullError, GameCrashedError, InputError
 from playalike.games.python_game import Launch
-from playalike.playtesting import spreading
+from playalike.playtesting import shifts, spreading
 from playalike.playtesting.command import playtest
 from playalike.runtime.experience import Experience
+from tests.full_disk import contents, fill_disk
+from tests.sdk.games.unity.stand_in import freezer
 from tests.sdk.playtesting.field import HOSTILE, Field, address, write_model
 
 
@@ -139,6 +143,64 @@ def test_a_build_that_really_freezes_is_a_finding_and_is_ended(play):
     results = play({"hang": (3, 0)}, served=True, timeout=2, restarts=0)
     assert [finding.kind for finding in results.findings] == ["freeze"]
     assert set(psutil.Process().children(recursive=True)) <= children
+
+
+def test_one_copy_of_four_killed_and_one_frozen_cost_no_episode(play, monkeypatch):
+    children = set(psutil.Process().children(recursive=True))
+    harms = [freezer(monkeypatch), lambda pid: psutil.Process(pid).kill(), None, None]
+    open_game, lock = shifts.open_game, threading.Lock()
+
+    def open_doomed(*arguments, **options):
+        game = open_game(*arguments, **options | {"timeout": 600})
+        with lock:
+            harm = harms.pop() if harms else None
+        step, steps = game.step, itertools.count()
+
+        def harmful_step(actions):
+            if harm and next(steps) == 30:
+                harm(game.pids[0])
+            return step(actions)
+
+        game.step = harmful_step
+        return game
+
+    monkeypatch.setattr(shifts, "open_game", open_doomed)
+    results = play(served=True, builds=4, episodes=4)
+    assert sorted(finding.kind for finding in results.findings) == ["crash", "freeze"]
+    assert all(finding.last_actions for finding in results.findings)
+    assert [(mix.episodes, mix.completion) for mix in results.mixes] == [(4, 1), (4, 1)]
+    assert set(psutil.Process().children(recursive=True)) <= children
+
+
+def test_a_copy_that_dies_as_it_starts_costs_only_its_own_episodes(play, monkeypatch):
+    open_game = shifts.open_game
+
+    def open_unless_first(address, seed, **options):
+        if seed == 0:
+            raise GameCrashedError("The game exited before it connected.")
+        return open_game(address, seed=seed, **options)
+
+    monkeypatch.setattr(shifts, "open_game", open_unless_first)
+    results = play(builds=3)
+    assert [mix.episodes for mix in results.mixes] == [20, 20]
+    assert "A copy did not start: The game exited" in results.warnings[0]
+    with pytest.raises(GameCrashedError):
+        play(builds=1)
+
+
+@pytest.mark.parametrize(
+    "file", [".playalike-*", "*.npz*", "*episodes*", "*results*", "*junit*", "*report*"]
+)
+def test_a_full_disk_is_one_error_and_spares_the_earlier_playtest(
+    play, tmp_path, monkeypatch, file
+):
+    out = tmp_path / "essai à blanc"
+    play(out=out, episodes=2)
+    before = contents(tmp_path)
+    fill_disk(monkeypatch, file)
+    with pytest.raises(DiskFullError, match="essai à blanc cannot be written"):
+        play({"exception": (5, 0)}, out=out, episodes=10)
+    assert contents(tmp_path) == before
 
 
 @pytest.fixture(autouse=True)

@@ -77,3 +77,9 @@ def test_a_cluster_that_is_not_there_is_named_at_once(model, tmp_path):
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         with pytest.raises(RunError, match=f"No Ray cluster answers at {address}"):
             playtest(model, game=GAME, out=tmp_path, ray=address)
+
+
+def test_a_playtest_never_starts_a_cluster_of_its_own(model, tmp_path, monkeypatch):
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    with pytest.raises(InputError, match="use --builds"):
+        playtest(model, game=GAME, out=tmp_path, ray="local")

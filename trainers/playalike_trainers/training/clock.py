@@ -9,15 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playalike.games.game import Actions, Game, Step
-
 SECONDS_BETWEEN_LOOKS = 0.2
 
 logger = logging.getLogger(__name__)
-
-
-class StoppedError(Exception):
-    """The user asked for the end in the middle of a trial."""
 
 
 class Clock:
@@ -67,19 +61,3 @@ class Clock:
             yield
         finally:
             signal.signal(signal.SIGINT, previous)
-
-
-class StoppableGame(Game):
-    """Breaks off whoever is playing once the clock is stopped: an episode may take minutes."""
-
-    def __init__(self, game: Game, clock: Clock) -> None:
-        self._game, self._clock = game, clock
-        self.spec = game.spec
-
-    def reset(self) -> Step:
-        return self._game.reset()
-
-    def step(self, actions: Actions) -> Step:
-        if self._clock.stopped:
-            raise StoppedError
-        return self._game.step(actions)
