@@ -155,10 +155,11 @@ def survives(seed, harm=1.0):
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    for seed in itertools.count(10**6):
+    first = Random().getrandbits(40)
+    for seed in itertools.count(first):
         started = time.process_time()
         if started > float(sys.argv[1]):
-            sys.exit(print(f"{seed - 10**6:,} games"))
+            sys.exit(print(f"{seed - first:,} games"))
         try:
             survives(seed, harm=2)
         except Exception as error:

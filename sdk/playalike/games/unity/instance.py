@@ -51,10 +51,11 @@ class Seat:
 class Instance:
     """Teams of the chosen behaviour are merged, and other behaviours get zeros for actions.
 
-    `playing` has the agents that are in the middle of an episode.
+    `playing` has the agents that have acted in an episode and not ended it.
     """
 
     spec: GameSpec
+    _step: Step
 
     def __init__(self, link: Link, seat: Seat, stats: side_channels.Stats, screen: bool) -> None:
         self.link, self.seat = link, seat
@@ -104,6 +105,9 @@ class Instance:
     def send(self, actions: Actions) -> None:
         parts = split_actions(actions, self.spec.actions, list(self._deciding.values()))
         self._answer(dict(zip(self._deciding, parts, strict=True)))
+        # Only now, while the game is busy.
+        self.playing.difference_update(self._step.endings.ids.tolist())
+        self.playing.update(self._step.decisions.ids.tolist())
 
     def next_step(self) -> Step:
         deadline = time.monotonic() + self.link.timeout
@@ -196,8 +200,7 @@ class Instance:
             raise self.link.garbled(error) from error
         self._deciding = {key: len(team.decisions) for key, team in teams.items()}
         step = join_steps(list(teams.values()))
-        self.playing.difference_update(step.endings.ids.tolist())
-        self.playing.update(step.decisions.ids.tolist())
+        self._step = step
         events = self._probe.events(step, self.spec)
         return Step(step.decisions, step.endings, events) if events else step
 
