@@ -5,13 +5,15 @@ import logging
 import signal
 import sys
 import traceback
+from contextlib import suppress
 
 import typer
 
 from playalike.errors import PlayalikeError, RunError
 
 COMMANDS = {
-    "Make a bot": ("quickstart", "record", "inspect", "discover", "restyle", "train", "export"),
+    "Make a bot": ("quickstart", "record", "train", "export"),
+    "Sort out recordings": ("inspect", "episodes", "discover", "restyle"),
     "Judge a bot": ("evaluate", "play", "turing", "tally"),
     "Test a game": ("playtest", "replay", "doctor", "serve"),
 }
@@ -41,11 +43,14 @@ def main() -> None:
     try:
         app()
     except (PlayalikeError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        # A full disk under stderr must not change the status.
+        with suppress(OSError):
+            print(f"Error: {error}", file=sys.stderr)
         sys.exit(getattr(error, "exit_status", RunError.exit_status))
     except Exception:
         # Python's own status for this is 1, which would read as "the game has a problem".
-        traceback.print_exc()
+        with suppress(OSError):
+            traceback.print_exc()
         sys.exit(RunError.exit_status)
 
 

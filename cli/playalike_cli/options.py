@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from playalike.errors import InputError
+
 GAME_HELP = "editor, the path of a build, example:NAME[?level=…] or gym:ID."
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
@@ -18,3 +20,11 @@ Served = Annotated[
     bool, typer.Option("--served", help="Run a Python game in its own process, over gRPC.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+
+
+def sides(text: str, right: str) -> tuple[str, str]:
+    """Both sides of NAME=VALUE, where `right` says what the value is."""
+    name, mark, value = text.rpartition("=")
+    if not mark:
+        raise InputError(f"{text!r} is only half of it. Write {text}={right}.")
+    return name, value

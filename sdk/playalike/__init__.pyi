@@ -8,6 +8,7 @@ from .games.conformance import check_game as check_game
 from .games.game import Game as Game
 from .games.unity.serving import serve as serve
 from .inspection import inspect as inspect
+from .inspection.episodes import episodes as episodes
 from .interactive.playing import play as play
 from .playtesting.command import playtest as playtest
 from .playtesting.replaying import replay as replay

@@ -3,8 +3,7 @@ from typing import Annotated
 
 import typer
 
-from playalike.errors import InputError
-from playalike_cli.options import Json
+from playalike_cli.options import Json, sides
 from playalike_cli.output import show
 
 
@@ -28,20 +27,13 @@ def restyle(
     import playalike_trainers
 
     unions: dict[str, list[str]] = {}
-    for old, new in map(_sides, merge or ()):
+    for old, new in (sides(text, "NEW") for text in merge or ()):
         unions.setdefault(new, []).extend(old.split(","))
     found = playalike_trainers.restyle(
         folder,
-        rename=dict(map(_sides, rename or ())),
+        rename=dict(sides(text, "NEW") for text in rename or ()),
         merge=unions,
         drop=drop or (),
         restore=restore or (),
     )
     show(found, as_json)
-
-
-def _sides(text: str) -> tuple[str, str]:
-    old, mark, new = text.partition("=")
-    if not mark:
-        raise InputError(f"{text!r} gives no new name. Write it as {text}=NEW.")
-    return old, new

@@ -24,6 +24,10 @@ def train(
     ] = None,
     seed: Seed = 0,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in RUN.")] = False,
+    without: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SENSOR", help="Leave a sensor out of the model; may be repeated."),
+    ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run in RUN.")] = False,
     start_from: Annotated[
         Path | None, typer.Option(metavar="RUN", help="Carry this run's model to a changed level.")
@@ -58,6 +62,7 @@ def train(
         minutes,
         seed,
         resume,
+        without=without or (),
         overwrite=overwrite,
         start_from=start_from,
         recipe=recipe,

@@ -10,13 +10,13 @@ from playalike.errors import PlayalikeError
 from playalike.games.address import open_game
 from playalike.games.conformance import check_game
 from playalike.games.game import Game
-from playalike.games.matching import require_match
 from playalike.games.spec import PROBE, SLIDER, GameSpec
 from playalike.games.unity.game import UnityGame
 from playalike.games.unity.listener import port_is_free
 from playalike.games.unity.protocol import EDITOR_PORT
-from playalike.recordings.consistency import require_consistent
+from playalike.recordings.consistency import newest_spec
 from playalike.recordings.reading import read_recordings
+from playalike.recordings.sensing import sensed_as
 
 TRIAL_STEPS = 250
 _PROXIES = ("grpc_proxy", "https_proxy", "http_proxy")
@@ -48,7 +48,9 @@ def check_input(
     try:
         if recordings is not None:
             episodes = read_recordings(recordings)
-            like = require_consistent(episodes)
+            like = newest_spec(episodes)
+            if address is None and not like.actions.is_empty:
+                sensed_as(episodes, like, f"the newest take in {recordings}")
             yield ok(subject, f"{len(episodes):,} episodes that agree with each other")
         if address is None:
             return
@@ -58,10 +60,9 @@ def check_input(
         ) as game:
             yield from _describe_game(game)
             yield from _try_game(game)
-        if like is not None and (like.actions.continuous or like.actions.branches):
+        if like is not None and not like.actions.is_empty:
             subject = "Recordings"
-            remedy = "Record again in this game, or use the build that was recorded."
-            require_match(like, str(recordings), game.spec, str(address), remedy)
+            sensed_as(episodes, game.spec, str(address))
             yield ok(subject, "match the game")
     except PlayalikeError as error:
         yield problem(subject, str(error), error.exit_status)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from playalike.errors import InputError
-from playalike.games.matching import find_difference
+from playalike.games.matching import find_differences
 from playalike.games.spec import GameSpec
 
 NAMED_PATIENCE = 2000
@@ -36,11 +36,17 @@ class Wanted:
             raise InputError(
                 f"{source} has no behaviour named {name!r}. It has: {', '.join(sorted(seen))}."
             )
-        fitting = [one for one in seen if self.like and not find_difference(seen[one], self.like)]
-        candidates = sorted(fitting or seen)
+        fits = {one: self._fit(spec) for one, spec in seen.items()}
+        candidates = sorted(one for one in seen if fits[one] == max(fits.values()))
         if len(candidates) > 1:
             raise InputError(
                 f"{source} has several behaviours: {', '.join(candidates)}. "
                 "Choose one with --behaviour."
             )
         return candidates[0]
+
+    def _fit(self, spec: GameSpec) -> int:
+        """2 for the very same agent, and 1 for one that has since gained or lost sensors."""
+        if self.like is None:
+            return 0
+        return (not find_differences(spec, self.like)) + (not find_differences(self.like, spec))

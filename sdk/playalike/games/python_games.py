@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import entry_points
+from typing import cast
 from urllib.parse import unquote
 
 from playalike.errors import InputError
@@ -32,6 +33,22 @@ def find_python_game(address: str) -> Callable[[int, int, bool], Game]:
         start = _registered(name) if kind == "example" else _imported(name)
         _check_options(place, start, options)
     return lambda agents, seed, screen: start(Launch(agents, seed, screen, options))
+
+
+def open_python_game(
+    address: str, agents: int, seed: int, screen: bool = False, *, otherwise: str
+) -> PythonGame:
+    """A game that can be drawn, keyed and scripted. `otherwise` is the remedy for a Unity game."""
+    if address.startswith("gym:"):
+        raise InputError(
+            f"{address} has no window, keyboard controls or scripted players in Playalike. Write "
+            "it as a PythonGame, or save its episodes with playalike.recordings.writing.write_take."
+        )
+    if not address.startswith(PREFIXES):
+        raise InputError(
+            f"{address} is not a Python game: example:NAME or python:MODULE:CLASS. {otherwise}"
+        )
+    return cast(PythonGame, find_python_game(address)(agents, seed, screen))
 
 
 def split_options(address: str) -> tuple[str, dict[str, str]]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 BRIDGE_PREFIX = "zz_"
@@ -14,7 +14,9 @@ VIEW = "zz_view"
 """Added in Python, by training from footage: what its style reward compares."""
 FEATURES_PREFIX = "Features:"
 
-_VOXEL_NAME = re.compile(r"_(\d+)x(\d+)x(\d+)_classes(\d+)$")
+_VOXEL_NAME = re.compile(r"_(\d{1,9})x(\d{1,9})x(\d{1,9})_classes(\d{1,9})$")
+_STACK_NAME = re.compile(r"StackingSensor_size([1-9]\d{0,5})_(.+)")
+_SIZE_IN_NAME = re.compile(r"(?<=^VectorSensor_size)\d+$")
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,27 @@ class Sensor:
     @property
     def is_bridge(self) -> bool:
         return self.name.startswith(BRIDGE_PREFIX)
+
+    @property
+    def stack_size(self) -> int:
+        """How many frames ML-Agents has joined along the first axis, as the name tells."""
+        match = _STACK_NAME.fullmatch(self.name)
+        return int(match[1]) if match and self.shape[0] % int(match[1]) == 0 else 1
+
+    @property
+    def frame(self) -> Self:
+        """The sensor as it would be without stacking."""
+        name = self.name.removeprefix(f"StackingSensor_size{self.stack_size}_")
+        return replace(self, name=name, shape=(self.shape[0] // self.stack_size, *self.shape[1:]))
+
+    @property
+    def stem(self) -> str:
+        """What stays of the name when the sensor is stacked or resized, since both rename it."""
+        return _VOXEL_NAME.sub("", _SIZE_IN_NAME.sub("", self.frame.name))
+
+    @property
+    def is_image(self) -> bool:
+        return len(self.shape) == 3
 
     @property
     def is_plain_vector(self) -> bool:
@@ -138,6 +161,15 @@ class GameSpec:
     def own_indices(self) -> tuple[int, ...]:
         """Where the game's own sensors are, leaving out the bridge's."""
         return tuple(index for index, sensor in enumerate(self.sensors) if not sensor.is_bridge)
+
+    @property
+    def bridge_indices(self) -> tuple[int, ...]:
+        return tuple(index for index, sensor in enumerate(self.sensors) if sensor.is_bridge)
+
+    @property
+    def has_names(self) -> bool:
+        """Stock models, and recordings from before ML-Agents 1.9, do not name their sensors."""
+        return all(sensor.name for sensor in self.own_sensors)
 
     @property
     def own_sensors(self) -> tuple[Sensor, ...]:

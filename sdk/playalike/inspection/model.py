@@ -1,5 +1,6 @@
 """Describes a model, ours or the stock trainer's."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +20,7 @@ class ModelInspection(BaseModel):
     slider: str | None
     fixed_mix: dict[str, float] | None
     spec: GameSpec
+    ignored: list[str]
     memory_size: int
     problems: list[Problem]
 
@@ -30,6 +32,7 @@ class ModelInspection(BaseModel):
             ["Slider", self.slider or (f"none: the mix is fixed at {mix}" if mix else "none")],
             ["Memory", f"{self.memory_size} values" if self.memory_size else "none"],
         ]
+        rows += [["Left out", ", ".join(self.ignored)]] if self.ignored else []
         return paragraphs(table_lines(rows), spec_lines(self.spec), problem_lines(self.problems))
 
 
@@ -42,9 +45,10 @@ def inspect_model(path: Path) -> ModelInspection:
     return ModelInspection(
         path=path,
         personas=model.personas,
-        slider=f"obs_{len(model.spec.sensors)}" if model.has_slider else None,
+        slider=f"obs_{len(model.inputs)}" if model.has_slider else None,
         fixed_mix=model.metadata.fixed_mix if model.metadata else None,
-        spec=model.spec,
+        spec=replace(model.spec, sensors=model.inputs),
+        ignored=[sensor.name for sensor in model.metadata.ignored] if model.metadata else [],
         memory_size=model.memory_size,
         problems=[
             Problem(kind="contract", message=f"{path} may not work in Unity: {reason}.", file=path)

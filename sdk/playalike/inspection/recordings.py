@@ -11,28 +11,13 @@ from pydantic import BaseModel
 
 from playalike.games.spec import GameSpec
 from playalike.inspection.personas import PersonaSummary, find_shortcomings, summarise
+from playalike.inspection.summaries import COLUMNS, UNLABELLED, EpisodeSummary
 from playalike.inspection.text import paragraphs, problem_lines, spec_lines, table_lines
 from playalike.recordings.consistency import find_mismatches
-from playalike.recordings.episode import Ending, Episode
-from playalike.recordings.excerpts import start_of
+from playalike.recordings.episode import Episode
 from playalike.recordings.reading import gather_episodes
 from playalike.recordings.source import Problem, Source
 from playalike.recordings.splitting import by_persona
-
-_UNLABELLED = "(unlabelled)"
-
-
-class EpisodeSummary(BaseModel):
-    """`start` and `end` are seconds into episode `index` of `file`, as a manifest has them."""
-
-    file: Path | None
-    index: int
-    persona: str | None
-    start: float
-    end: float
-    decisions: int
-    ending: Ending
-    completed: bool
 
 
 class RecordingsInspection(BaseModel):
@@ -68,7 +53,7 @@ def inspect_recordings(path: Path, list_episodes: bool) -> RecordingsInspection:
             *_find_copies(episodes),
             *(problem for persona in personas for problem in find_shortcomings(persona)),
         ],
-        episodes=list(map(_summarise_episode, episodes)) if list_episodes else None,
+        episodes=list(map(EpisodeSummary.of, episodes)) if list_episodes else None,
     )
 
 
@@ -85,27 +70,13 @@ def _find_copies(episodes: Sequence[Episode]) -> Iterator[Problem]:
             yield Problem(kind="copy", message=message, file=file)
 
 
-def _summarise_episode(episode: Episode) -> EpisodeSummary:
-    start = start_of(episode) * episode.spec.seconds_per_decision
-    return EpisodeSummary(
-        file=episode.file,
-        index=episode.index,
-        persona=episode.persona,
-        start=round(start, 6),
-        end=round(start + episode.seconds, 6),
-        decisions=len(episode),
-        ending=episode.ending,
-        completed=episode.completed,
-    )
-
-
 def _persona_lines(personas: Sequence[PersonaSummary]) -> list[str]:
     rows = [["Persona", "Files", "Episodes", "Minutes", "Completed", "Idle", "Unused actions"]]
     # An endless or rewardless game has no completion to report.
     judged = any(persona.completed for persona in personas)
     rows += [
         [
-            persona.name or _UNLABELLED,
+            persona.name or UNLABELLED,
             str(persona.files),
             str(persona.episodes),
             f"{persona.minutes:.1f}",
@@ -119,15 +90,5 @@ def _persona_lines(personas: Sequence[PersonaSummary]) -> list[str]:
 
 
 def _episode_lines(episodes: Sequence[EpisodeSummary]) -> list[str]:
-    rows = [["File", "Index", "Persona", "Seconds", "Ending"]]
-    rows += [
-        [
-            str(episode.file),
-            str(episode.index),
-            episode.persona or _UNLABELLED,
-            f"{episode.start:g} to {episode.end:g}",
-            "completed" if episode.completed else episode.ending.replace("_", " "),
-        ]
-        for episode in episodes
-    ]
-    return table_lines(rows)
+    rows = [[str(episode.file), str(episode.index), *episode.cells] for episode in episodes]
+    return table_lines([["File", "Index", *COLUMNS], *rows])

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from playalike.arrays import Bools, Floats
 from playalike.errors import InputError
-from playalike.games.address import open_game
 from playalike.games.game import Actions, Decisions
 from playalike.games.python_game import PythonGame
+from playalike.games.python_games import open_python_game
 from playalike.interactive.sliders import AREA, Sliders
 from playalike.interactive.window import FAINT, Restart, Sheet, Window, WindowClosed, pressed_key
 from playalike.runtime.mix import Mix, name_mix, parse_mix
@@ -45,15 +45,13 @@ def play(
     """Show `model` playing in a window, until it is closed or `episodes` have ended."""
     if episodes is not None and episodes < 1:
         raise InputError(f"The number of episodes is {episodes}; it must be at least 1.")
-    if not str(game).startswith(("example:", "python:")):
-        raise InputError(
-            f"{game} cannot be drawn in Playalike's window. Use example:NAME or "
-            "python:MODULE:CLASS. In Unity, give the model to the agent and press Play."
-        )
-    with open_game(game, agents=1, seed=seed) as opened:
-        assert isinstance(opened, PythonGame)
+    if seed < 0:
+        raise InputError(f"The seed is {seed}. Give a number from 0 up.")
+    in_unity = "In Unity, give the model to the agent and press Play."
+    with open_python_game(str(game), 1, seed, otherwise=in_unity) as opened:
         bot = Model(model, seed)
-        player = ModelPlayer(bot, opened.spec, game)
+        bot.require_fit(opened.spec, game)
+        player = ModelPlayer(bot, opened.spec)
         weights = _first_weights(bot, mix)
         with Window(opened) as window:
             watched = _WatchedPlayer(player, bot, weights, window)

@@ -59,19 +59,35 @@ def decode_once(
     return np.concatenate([np.empty(0, row), *chunks()])
 
 
+def is_mapped(rows: NDArray[Any]) -> bool:
+    """Whether what `decode_once` gave is in the cache, and so costs little to ask for again."""
+    return isinstance(rows.base, np.memmap)
+
+
 def _mapped(
     entry: Path, row: np.dtype[Any], size: int, chunks: Callable[[], Iterable[NDArray[Any]]]
 ) -> NDArray[Any]:
     if entry.exists():
-        entry.touch()
+        # Unlike `touch`, this cannot bring back an entry that was just evicted, as an empty file.
+        with suppress(PermissionError):
+            os.utime(entry)
     else:
-        with replacing(entry) as file:
-            if size > shutil.disk_usage(entry.parent).free:
-                raise OSError(f"{entry.parent} has no room for {size / 2**30:.1f} GB")
-            for chunk in chunks():
-                file.write(np.ascontiguousarray(chunk).view(np.uint8).data)
+        try:
+            _store(entry, size, chunks)
+        except PermissionError:
+            # Another process was quicker, and Windows cannot replace the file that it has mapped.
+            if not entry.exists():
+                raise
         _evictor.note(entry)
     return np.asarray(np.memmap(entry, row, "r")) if entry.stat().st_size else np.empty(0, row)
+
+
+def _store(entry: Path, size: int, chunks: Callable[[], Iterable[NDArray[Any]]]) -> None:
+    with replacing(entry) as file:
+        if size > shutil.disk_usage(entry.parent).free:
+            raise OSError(f"{entry.parent} has no room for {size / 2**30:.1f} GB")
+        for chunk in chunks():
+            file.write(np.ascontiguousarray(chunk).view(np.uint8).data)
 
 
 def _key(file: Path, part: str, row: np.dtype[Any]) -> str:

@@ -22,7 +22,7 @@ class LazyObservations(Sequence[Floats]):
         """Every row of one sensor."""
 
     def load_rows(self, sensor: int, rows: slice | Ints) -> Floats:
-        """Override this where some rows cost less than all."""
+        """Override this where some rows cost less than all. A slice has a start and a stop."""
         return self.load(sensor)[rows]
 
     def __len__(self) -> int:
@@ -45,19 +45,29 @@ class Rows(LazyObservations):
         super().__init__(len(whole))
         self._whole: Sequence[Floats] = whole
         self._rows: slice | Ints = rows
-        if isinstance(whole, Rows) and isinstance(rows, slice):
+        if isinstance(whole, Rows):
             self._whole, self._rows = whole._whole, _narrowed(whole._rows, rows)
 
     def load(self, sensor: int) -> Floats:
-        if isinstance(self._whole, LazyObservations):
-            return self._whole.load_rows(sensor, self._rows)
-        return self._whole[sensor][self._rows]
+        return rows_of(self._whole, sensor, self._rows)
+
+    def load_rows(self, sensor: int, rows: slice | Ints) -> Floats:
+        return rows_of(self._whole, sensor, _narrowed(self._rows, rows))
 
 
-def _narrowed(outer: slice | Ints, inner: slice) -> slice | Ints:
-    if isinstance(outer, slice):
+def rows_of(observations: Sequence[Floats], sensor: int, rows: slice | Ints) -> Floats:
+    """`observations[sensor][rows]`, without the cost of the other rows."""
+    if isinstance(observations, LazyObservations):
+        return observations.load_rows(sensor, rows)
+    return observations[sensor][rows]
+
+
+def _narrowed(outer: slice | Ints, inner: slice | Ints) -> slice | Ints:
+    if not isinstance(outer, slice):
+        return outer[inner]
+    if isinstance(inner, slice):
         return slice(outer.start + inner.start, outer.start + inner.stop)
-    return outer[inner]
+    return inner + int(outer.start)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,6 @@ from pydantic import (
     model_validator,
 )
 
-from playalike.errors import InputError
 from playalike.recordings.episode import Episode
 from playalike.recordings.excerpts import Excerpt, excerpt, start_of
 from playalike.recordings.personas import tidy_persona
@@ -23,17 +22,21 @@ from playalike.recordings.source import Crop
 from playalike.storage import read_document, write_whole
 
 MANIFEST = "manifest.json"
+MOST_SECONDS = 1e9
 
-Seconds = Annotated[float, Field(ge=0, le=1e9)]
+Seconds = Annotated[float, Field(ge=0, le=MOST_SECONDS)]
 PortablePath = Annotated[
-    str, Field(min_length=1), AfterValidator(lambda path: PureWindowsPath(path).as_posix())
+    str,
+    Field(min_length=1, pattern=r"^[^\x00]*$"),
+    AfterValidator(lambda path: PureWindowsPath(path).as_posix()),
 ]
 
 
 class Entry(BaseModel, extra="forbid"):
     """Episode `index` of `file`, or all its episodes; from `start` to `end` seconds into it.
 
-    People edit entries, so a misspelt key is refused rather than ignored.
+    With a `fingerprint`, the entry holds only for that play, and not for a later take that gets
+    the same name. People edit entries, so a misspelt key is refused rather than ignored.
     """
 
     file: PortablePath
@@ -42,6 +45,7 @@ class Entry(BaseModel, extra="forbid"):
     end: Seconds | None = None
     persona: Annotated[str, AfterValidator(tidy_persona)] | None = None
     dropped: bool = False
+    fingerprint: str | None = None
 
     @model_validator(mode="after")
     def _require_order(self) -> Self:
@@ -51,9 +55,14 @@ class Entry(BaseModel, extra="forbid"):
 
 
 class Manifest(BaseModel):
-    """Paths are relative to the manifest's folder."""
+    """Paths are relative to the manifest's folder.
+
+    One that `edits_folder` leaves the episodes that it does not name as their folders have them,
+    so later takes count too. Any other means exactly what it lists.
+    """
 
     format: Literal[1]
+    edits_folder: bool = False
     encoder: PortablePath | None = None
     crop: tuple[NonNegativeInt, NonNegativeInt, PositiveInt, PositiveInt] | None = None
     episodes: list[Entry]
@@ -66,7 +75,7 @@ def find_manifest(path: Path) -> Path | None:
 
 
 def read_manifest(path: Path) -> Manifest:
-    return read_document(path, Manifest, "Mend it, or run discover again.")
+    return read_document(path, Manifest, "Mend it, or remove it to do without its edits.")
 
 
 def write_manifest(
@@ -75,7 +84,7 @@ def write_manifest(
     """List episodes that were read from files, each under its `persona`."""
     manifest = Manifest(
         format=1,
-        encoder=None if encoder is None else _relative(encoder, folder),
+        encoder=None if encoder is None else relative_path(encoder, folder),
         crop=crop,
         episodes=[_entry_for(episode, folder) for episode in episodes],
     )
@@ -87,14 +96,11 @@ def save_manifest(path: Path, manifest: Manifest) -> None:
     write_whole(path, manifest.model_dump_json(indent=1, exclude_defaults=True) + "\n")
 
 
-def select(entry: Entry, episodes: Sequence[Episode], place: str) -> list[Episode]:
-    """What `entry` picks from the episodes of its file. `place` names it in an error."""
-    chosen = [episode for episode in episodes if entry.index in (None, episode.index)]
+def select(entry: Entry, stretches: Sequence[Episode]) -> list[Episode]:
+    """What `entry` keeps of its episode, under its persona."""
     if entry.start is not None or entry.end is not None:
-        if len({episode.index for episode in chosen}) > 1:
-            raise InputError(f"{place} has a time range but no index. Say which episode it means.")
-        chosen = [part for episode in chosen if (part := _within(entry, episode)) is not None]
-    return [replace(episode, persona=entry.persona or None) for episode in chosen]
+        stretches = [part for one in stretches if (part := _within(entry, one)) is not None]
+    return [replace(one, persona=entry.persona) if entry.persona else one for one in stretches]
 
 
 def _within(entry: Entry, episode: Episode) -> Episode | None:
@@ -110,7 +116,7 @@ def _entry_for(episode: Episode, folder: Path) -> Entry:
     if episode.file is None:
         raise ValueError("a manifest can list only episodes that were read from a file")
     entry = Entry(
-        file=_relative(episode.file, folder), index=episode.index, persona=episode.persona
+        file=relative_path(episode.file, folder), index=episode.index, persona=episode.persona
     )
     if isinstance(episode, Excerpt):
         step = episode.spec.seconds_per_decision
@@ -119,7 +125,7 @@ def _entry_for(episode: Episode, folder: Path) -> Entry:
     return entry
 
 
-def _relative(path: Path, folder: Path) -> str:
+def relative_path(path: Path, folder: Path) -> str:
     path, folder = path.parent.resolve() / path.name, folder.resolve()
     # No relative path leads from one Windows drive to another.
     return os.path.relpath(path, folder) if path.anchor == folder.anchor else str(path)

@@ -4,18 +4,16 @@ import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import BinaryIO, Literal, Self
 
 import numpy as np
 
-from playalike.errors import InputError
 from playalike.games.game import Actions
 from playalike.games.spec import GameSpec
 from playalike.recordings.demo.framing import HEADER_BYTES
 from playalike.recordings.episode import Episode
 from playalike.recordings.notes import Notes, notes_path
-from playalike.storage import write_whole
+from playalike.storage import require_writable, write_whole, writing
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.actions import describe_behaviour, encode_actions
 from playalike.wire.agents import AgentEncoder, AgentRecords
@@ -34,30 +32,27 @@ class TakeWriter:
 
     def __init__(self, folder: Path, player: Recorder) -> None:
         # A person should learn that nothing can be saved before they play.
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            TemporaryFile(dir=folder).close()
-        except OSError as error:
-            raise InputError(
-                f"A take cannot be saved in {folder}: {error.strerror}. Choose another folder."
-            ) from error
+        require_writable(folder)
+        folder.mkdir(parents=True, exist_ok=True)
         self.path: Path | None = None
         self._folder = folder
         self._player = player
         self._take: _Take | None = None
 
     def add(self, episode: Episode) -> None:
-        if self._take is None:
-            self.path, file = _create_take(self._folder)
-            self._take = _Take(self.path, file, episode.spec, self._player)
-        self._take.add(episode)
+        with writing(self._folder):
+            if self._take is None:
+                self.path, file = _create_take(self._folder)
+                self._take = _Take(self.path, file, episode.spec, self._player)
+            self._take.add(episode)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         if self._take is not None:
-            self._take.close()
+            with writing(self._folder):
+                self._take.close()
 
 
 def write_take(folder: Path, episodes: Iterable[Episode], player: Recorder = "scripted") -> Path:

@@ -12,8 +12,10 @@ from playalike.arrays import Bools, Floats
 from playalike.games.spec import Sensor
 from playalike.measures.space import descent_starts, nearness, stays
 from playalike.recordings.episode import Episode
+from playalike.recordings.sampling import MOST_HELD_BYTES, SensorRows, image_bytes
 
 MOST_FEATURES = 512
+SAMPLED_IMAGES = 2048
 
 
 class SensorRange(BaseModel):
@@ -40,7 +42,7 @@ class Experience(BaseModel):
 
     `near` is the world's scale (see `measures.space.nearness`), None without a probe, and
     `deepest_fall` the longest unbroken drop. `longest_seconds` is the longest episode that ended,
-    None in an endless game. `ranges` follows the game's own sensors.
+    None in an endless game. `ranges` follows the sensors that the model reads.
     """
 
     waits: dict[str, float]
@@ -87,11 +89,14 @@ def _deepest_fall(path: Floats) -> float:
     return float(np.max(heights[descent_starts(heights)] - heights, initial=0))
 
 
-def _range_of(episodes: Sequence[Episode], own_index: int) -> SensorRange:
+def _range_of(episodes: Sequence[Episode], place: int) -> SensorRange:
+    rows = SensorRows(episodes, place, with_last=True)
+    parts = rows.in_order()
+    if rows.sensor.is_image and image_bytes(episodes) > MOST_HELD_BYTES:
+        parts = rows.at(np.linspace(0, len(rows) - 1, SAMPLED_IMAGES).astype(int))
     extremes = []
-    for episode in episodes:
-        index = episode.spec.own_indices[own_index]
-        features = _features(episode.spec.sensors[index], np.asarray(episode.observations[index]))
+    for part in parts:
+        features = _features(rows.sensor, np.asarray(part))
         extremes += [features.min(axis=0), features.max(axis=0)]
     table = np.array(extremes, float).round(3)
     return SensorRange(low=table.min(axis=0).tolist(), high=table.max(axis=0).tolist())

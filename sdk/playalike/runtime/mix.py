@@ -7,6 +7,7 @@ import numpy as np
 
 from playalike.arrays import Floats
 from playalike.errors import InputError
+from playalike.recordings.personas import tidy_persona
 
 Mix = str | Mapping[str, float]
 
@@ -50,9 +51,9 @@ def name_mix(weights: Floats, personas: Sequence[str]) -> str:
 
 def _pairs(mix: Mix, personas: Sequence[str]) -> list[tuple[str, str | float]]:
     if not isinstance(mix, str):
-        return list(mix.items())
+        return [(tidy_persona(name), value) for name, value in mix.items()]
     pairs: list[tuple[str, str | float]] = []
-    rest = mix.strip()
+    rest = tidy_persona(mix)
     while rest:
         # A folder's name may itself hold "," or "=", so known names are looked for first.
         known = [name for name in personas if f"{rest},".startswith((f"{name}=", f"{name},"))]

@@ -1,5 +1,6 @@
 """An ML-Agents ONNX model, ours or the stock trainer's, running in onnxruntime."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,12 +13,15 @@ from playalike.errors import InputError
 from playalike.games.game import Actions
 from playalike.games.matching import require_match
 from playalike.games.spec import ActionSpec, GameSpec, Sensor
+from playalike.runtime.experience import SensorRange
 from playalike.runtime.metadata import METADATA_KEY, ModelMetadata
 from playalike.storage import parse_document
 
 REMEDY = (
     "Give a persona.onnx from `playalike train`, or a model exported by ML-Agents 2.0 or later."
 )
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Answer:
 class Model:
     """`metadata` is None and `personas` is empty for a stock model.
 
+    `spec` has the sensors that the network reads, which may be fewer than the file's `inputs`.
     Two models with one seed sample the same actions for the same calls.
     """
 
@@ -45,20 +50,49 @@ class Model:
         )
         self.memory_size: int = self._inputs.get("recurrent_in", [0])[-1]
         self.spec = self.metadata.spec if self.metadata else self._stock_spec()
+        self.inputs = self.metadata.sensors if self.metadata else self.spec.sensors
         self.personas = self.metadata.personas if self.metadata else ()
         self.has_slider = self.metadata is not None and self.metadata.fixed_mix is None
+        self._has_warned = False
+        places = self.metadata.places if self.metadata else range(len(self.inputs))
+        self._fed = [f"obs_{place}" for place in (*places, *[len(self.inputs)] * self.has_slider)]
+        # onnxruntime wants every declared input, so one that nothing reads gets no rows.
+        self._unread = {
+            f"obs_{place}": np.empty((0, *sensor.shape), np.float32)
+            for place, sensor in enumerate(self.inputs)
+            if place not in places
+        }
 
-    def require_fit(self, game: GameSpec, source: str) -> tuple[int, ...]:
-        """Which of the game's sensors feed the model, in order. Refuses a game that differs."""
+    def find_sensors(self, game: GameSpec, source: str) -> tuple[int, ...]:
+        """Which of the game's sensors feed the network, in order. Refuses a game that lacks one."""
         count = len(self.spec.sensors)
-        indices = game.own_indices
-        if self.metadata is None and len(indices) < count <= len(game.sensors):
+        if self.metadata is None and len(game.own_indices) < count <= len(game.sensors):
             # The stock trainer takes the bridge's sensors for inputs like any other.
-            indices = tuple(range(count))
             game = replace(game, sensors=tuple(Sensor("", s.shape) for s in game.sensors[:count]))
         remedy = "Use a model that was trained on this version of the game."
-        require_match(self.spec, str(self.path), game, source, remedy)
+        return require_match(game, source, self.spec, str(self.path), remedy)
+
+    def require_fit(self, game: GameSpec, source: str) -> tuple[int, ...]:
+        """`find_sensors` for the game as Unity has it, where inputs go by number and not name."""
+        indices = self.find_sensors(game, source)
+        shapes = [[one.shape for one in side] for side in (game.own_sensors, self.inputs)]
+        fits = self.metadata is None or (indices == self.metadata.places and shapes[0] == shapes[1])
+        if not fits and not self._has_warned:
+            self._has_warned = True
+            logger.warning(
+                "The sensors of %s have changed since %s was made. Playalike finds them by name, "
+                "but Unity would feed the model the wrong ones. Before it is an NPC again, "
+                "renumber its inputs with `playalike train --resume --game GAME`.",
+                source,
+                self.path,
+            )
         return indices
+
+    def ranges_in(self, game: GameSpec, source: str) -> dict[int, SensorRange]:
+        """What the recordings showed of each sensor that is read, by its index in the game."""
+        indices = self.require_fit(game, source)
+        known = self.metadata.experience if self.metadata else None
+        return dict(zip(indices, known.ranges, strict=True)) if known else {}
 
     def run(
         self,
@@ -71,7 +105,8 @@ class Model:
         """One decision for n agents: `weights` is (n, personas) and `memory` (n, memory_size)."""
         count, spec = len(memory), self.spec.actions
         inputs = [*observations, weights] if self.has_slider else observations
-        feed = {f"obs_{index}": np.asarray(rows, np.float32) for index, rows in enumerate(inputs)}
+        fed = zip(self._fed, inputs, strict=True)
+        feed = self._unread | {name: np.asarray(rows, np.float32) for name, rows in fed}
         if "action_masks" in self._inputs:
             feed["action_masks"] = (
                 np.ones((count, sum(spec.branches)), np.float32)

@@ -19,7 +19,7 @@ class ModelPlayer:
 
     def __init__(self, model: Model, game: GameSpec, source: str = "the game") -> None:
         self._model = model
-        self._sensors = model.require_fit(game, source)
+        self._sensors = model.find_sensors(game, source)
         self._seats = Seats()
         self._weights = np.zeros((0, len(model.personas)), np.float32)
         self._memory = np.zeros((0, model.memory_size), np.float32)

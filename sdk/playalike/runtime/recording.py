@@ -7,17 +7,20 @@ from pydantic import BaseModel
 
 from playalike.errors import InputError
 from playalike.games.game import Game, Player
-from playalike.games.python_game import PythonGame
-from playalike.games.python_games import PREFIXES, find_python_game
+from playalike.games.python_games import open_python_game
 from playalike.progress import progress
 from playalike.recordings.episode import Episode
-from playalike.recordings.personas import persona_folder
+from playalike.recordings.personas import persona_folder, tidy_persona
 from playalike.recordings.writing import TakeWriter, next_take_number
 from playalike.runtime.rollout import Rollout
 
 DEFAULT_DECISIONS = 20_000
 LONGEST_SCRIPTED_EPISODE = 10_000
 SCRIPTED_AGENTS = 16
+
+_IN_UNITY = (
+    "Record a Unity game in Unity, with the Persona Recorder or ML-Agents' Demonstration Recorder."
+)
 
 
 class Recorded(BaseModel):
@@ -64,7 +67,7 @@ def record(
     if seed < 0:
         raise InputError(f"The seed is {seed}. Give a number from 0 up.")
     agents = min(episodes or SCRIPTED_AGENTS, SCRIPTED_AGENTS) if scripted else 1
-    with _open(str(game), agents, seed, screen) as opened:
+    with open_python_game(str(game), agents, seed, screen, otherwise=_IN_UNITY) as opened:
         if scripted:
             play = _play_by_script(opened, opened.scripted_player(persona, seed), persona, episodes)
         else:
@@ -72,23 +75,8 @@ def record(
             from playalike.interactive.keyboard import play_by_keyboard
 
             play = play_by_keyboard(opened, episodes)
-        return _save(play, persona, TakeWriter(folder, "scripted" if scripted else "human"))
-
-
-def _open(address: str, agents: int, seed: int, screen: bool) -> PythonGame:
-    if not address.startswith(PREFIXES):
-        raise InputError(
-            f"{address} is not a Python game such as example:navigation. Record a Unity game in "
-            "Unity, with the Persona Recorder or ML-Agents' Demonstration Recorder."
-        )
-    game = find_python_game(address)(agents, seed, screen)
-    if not isinstance(game, PythonGame):
-        game.close()
-        raise InputError(
-            f"{address} has neither keyboard controls nor scripted players. Write it as a "
-            "PythonGame, or save its episodes with playalike.recordings.writing.write_take."
-        )
-    return game
+        writer = TakeWriter(folder, "scripted" if scripted else "human")
+        return _save(play, tidy_persona(folder.name), writer)
 
 
 def _play_by_script(

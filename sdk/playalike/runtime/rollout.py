@@ -33,7 +33,7 @@ class Rollout:
     `keep` names the sensors to store (default: all). An episode is cut off after `longest`
     decisions, and with that set, also when its agent falls silent. `on_begin(agent, number)` runs
     before an episode's first decision. Events that name no agent belong to no episode and are
-    passed over.
+    passed over. An episode that is `dropped` with its copy of the game is begun again.
     """
 
     def __init__(
@@ -56,6 +56,7 @@ class Rollout:
         self._playing: set[int] = set()
         self._running: dict[int, _Running] = {}
         self._early_seeds: dict[int, int | None] = {}
+        self._dropped: list[int] = []
 
     def __iter__(self) -> Iterator[tuple[int, Episode]]:
         step = self._game.reset()
@@ -86,7 +87,7 @@ class Rollout:
 
     @property
     def _wants_more(self) -> bool:
-        return self.count is None or self.begun < self.count
+        return self.count is None or self.begun < self.count or bool(self._dropped)
 
     def _end_episodes(self, step: Step) -> Iterator[tuple[int, Episode]]:
         ended = step.endings.ids.tolist()
@@ -106,6 +107,10 @@ class Rollout:
         running = self._running.get(event.agent)
         if event.kind == "begin":
             self._early_seeds[event.agent] = event.seed
+        elif event.kind == "dropped":
+            self._playing.discard(event.agent)
+            if running is not None:
+                self._dropped.append(self._finish(event.agent, "cut_off")[1].index)
         elif running is not None:
             running.events.append((self._tape.length(event.agent), event))
             if event.kind == "outcome":
@@ -120,11 +125,16 @@ class Rollout:
         for agent in decisions.ids[starting].tolist():
             seed = self._early_seeds.pop(agent, None)
             if self._wants_more:
-                self._running[agent] = _Running(self.begun, seed)
-                self.begun += 1
+                self._running[agent] = running = _Running(self._next_number(), seed)
                 if self._on_begin is not None:
-                    self._on_begin(agent, self.begun - 1)
+                    self._on_begin(agent, running.number)
         return starting
+
+    def _next_number(self) -> int:
+        if self._dropped:
+            return self._dropped.pop()
+        self.begun += 1
+        return self.begun - 1
 
     def _counted(self, decisions: Decisions) -> tuple[slice | Bools, Decisions]:
         if len(self._running) == len(self._playing):

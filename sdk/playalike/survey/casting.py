@@ -9,9 +9,9 @@ import numpy as np
 
 from playalike.errors import InputError
 from playalike.games.address import open_game
-from playalike.games.matching import require_match
 from playalike.games.spec import SCREEN
 from playalike.recordings.episode import Episode
+from playalike.recordings.sensing import sensed_as
 from playalike.recordings.splitting import by_persona
 from playalike.runtime.model import Model
 from playalike.runtime.model_player import play_mixes
@@ -51,7 +51,7 @@ def play_opposite(
     """Lets the model play the persona of each scene, or its equal mix where it has no such one."""
     bot, example = Model(model, seed), scenes[0].episode
     remedy = "Give recordings of the game that the model plays, or videos of both."
-    require_match(example.spec, str(example.file), bot.spec, str(model), remedy)
+    sensed_as([example], bot.spec, str(model), remedy)
     personas = [scene.episode.persona for scene in scenes]
     mixes = np.array([[name == own for own in bot.personas] for name in personas], np.float32)
     screen, longest = has_pictures(example), _latest_start(example) + len(scenes[0].rows)

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from dataclasses import replace
 
@@ -53,7 +54,8 @@ def test_cuts_mismatches_and_copies_are_named(tmp_path):
     take = make_take(tmp_path, (3000,))
     shutil.copyfile(take, tmp_path / "twin.demo")
     (tmp_path / "cut.demo").write_bytes(take.read_bytes()[:5000])
-    make_take(tmp_path, spec=with_sensors(Sensor("state", (4,))))
+    newest = make_take(tmp_path, spec=with_sensors(Sensor("state", (4,))))
+    os.utime(newest, (0, take.stat().st_mtime + 60))
     assert [(p.kind, p.file.name) for p in playalike.inspect(tmp_path).problems] == [
         ("cut", "cut.demo"),
         ("mismatch", "take-002.demo"),

@@ -15,7 +15,7 @@ def consistent(folder, *specs):
 
 
 def test_the_odd_file_is_named_with_the_sensor_and_both_shapes(tmp_path):
-    pattern = r"take-001\.demo does not match .*take-002\.demo.* state \[4\] .* state \[3\]"
+    pattern = r"take-001\.demo does not match .*take-003\.demo.* state is \[4\] .* \[3\]"
     with pytest.raises(InputError, match=pattern):
         consistent(tmp_path, with_sensors(Sensor("state", (4,))), SPEC, SPEC)
 
@@ -27,7 +27,7 @@ def test_other_actions_are_refused(tmp_path):
 
 def test_a_take_without_timing_does_not_hide_two_that_differ(tmp_path):
     timed = [replace(SPEC, timing=Timing(0.02, period)) for period in (5, 10)]
-    with pytest.raises(InputError, match="time between decisions"):
+    with pytest.raises(InputError, match=r"decision period 10 .* decision period 5"):
         consistent(tmp_path, SPEC, *timed)
 
 
@@ -40,3 +40,12 @@ def test_bridge_sensors_may_differ_and_what_any_take_knows_is_kept(tmp_path):
         named.actions,
         named.timing,
     )
+
+
+def test_takes_share_the_sensors_that_all_of_them_have(tmp_path):
+    stack = Sensor("StackingSensor_size2_state", (6,))
+    specs = (
+        with_sensors(Sensor("gone", (2,)), *SPEC.sensors),
+        with_sensors(stack, Sensor("new", (1,))),
+    )
+    assert consistent(tmp_path, *specs).sensors == SPEC.sensors

@@ -124,7 +124,7 @@ def test_what_cannot_be_recorded_leaves_nothing_behind(tmp_path, game, persona, 
 
 def test_a_folder_that_cannot_be_made_is_refused(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(playalike.InputError, match="cannot be saved"):
+    with pytest.raises(playalike.InputError, match="Nothing can be written"):
         record(tmp_path / "file")
 
 

@@ -149,17 +149,6 @@ def test_ctrl_c_still_exports_and_leaves_no_process(lane_recordings, tmp_path):
     assert not any(game.is_running() for game in games)
 
 
-def test_a_lost_game_costs_nothing_that_was_learnt(lane_recordings, tmp_path):
-    trainer, games = start_training(lane_recordings, tmp_path)
-    for game in games:
-        game.kill()
-    _, errors = trainer.communicate()
-    assert trainer.returncode == 3
-    assert "--resume" in errors
-    assert "Traceback" not in errors
-    assert use_of_actions(tmp_path / "persona.onnx")[0][HOP] > 0.8
-
-
 def test_an_existing_run_is_replaced_only_when_asked(lane_run, lane_recordings, tmp_path):
     run = shutil.copytree(lane_run.model.parent, tmp_path / "run")
     (run / "notes.txt").write_text("mine")

@@ -23,10 +23,10 @@ class ExportResult(BaseModel):
 
 def export(run: str | Path, out: str | Path, mix: Mix | None = None) -> ExportResult:
     """Write a run's best model again. With `mix`, that mix is fixed and there is no slider."""
-    path = Path(out)
+    path = Path(out).expanduser()
     if path.is_dir() or path.suffix.lower() != ".onnx":
         raise InputError(f"--out is {out}; give a file name that ends in .onnx, as Unity needs.")
-    checkpoint = Checkpoint.read(Path(run))
+    checkpoint = Checkpoint.read(Path(run).expanduser())
     personas = checkpoint.state.metadata.personas
     weights = None if mix is None else parse_mix(mix, personas)
     checkpoint.export(path, mix=weights)

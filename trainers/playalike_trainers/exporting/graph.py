@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from playalike.arrays import Floats
+from playalike.runtime.metadata import ModelMetadata
 from playalike_trainers.networks.actor import Actor
 from playalike_trainers.networks.policy import Policy
 
@@ -11,16 +12,21 @@ MODEL_API_VERSION = 3
 
 
 class ContractGraph(nn.Module):
-    """With a `fixed_mix`, the graph has no slider input."""
+    """With a `fixed_mix`, the graph has no slider input.
 
-    def __init__(self, policy: Policy, fixed_mix: Floats | None) -> None:
+    Unity feeds the agent's sensor i to `obs_<i>`, and warns of a sensor that has no input. So each
+    has one, in the game's order, whether or not the network reads it.
+    """
+
+    def __init__(self, policy: Policy, metadata: ModelMetadata, fixed_mix: Floats | None) -> None:
         super().__init__()
         self.actor = Actor(policy)
         blueprint = policy.blueprint
         self.spec = blueprint.actions
-        self.sensors = len(blueprint.sensors)
+        self.read = [f"obs_{place}" for place in metadata.places]
+        self.slider = f"obs_{len(metadata.sensors)}"
         self.fixed_mix = None if fixed_mix is None else torch.tensor(fixed_mix)[None]
-        shapes = [sensor.shape for sensor in blueprint.sensors]
+        shapes = [sensor.shape for sensor in metadata.sensors]
         shapes += [(len(blueprint.personas),)] if fixed_mix is None else []
         self.inputs = {f"obs_{index}": shape for index, shape in enumerate(shapes)}
         self.outputs: dict[str, tuple[int, ...]] = {}
@@ -46,13 +52,14 @@ class ContractGraph(nn.Module):
         given = dict(zip(self.inputs, tensors, strict=True))
         nothing = torch.zeros(0)
         if self.fixed_mix is None:
-            weights = tensors[self.sensors]
+            weights = given[self.slider]
         else:
-            rows = next(given[name] for name, shape in self.inputs.items() if all(shape))
+            rows = next(given[name] for name in self.read if all(self.inputs[name]))
             weights = torch.zeros_like(rows.flatten(1)[:, :1]) + self.fixed_mix
         memory = given["recurrent_in"].squeeze(1) if self.actor.memory_size else nothing
         allowed = given.get("action_masks", nothing)
-        choice = self.actor(tensors[: self.sensors], weights, allowed, memory, with_typical=True)
+        observations = [given[name] for name in self.read]
+        choice = self.actor(observations, weights, allowed, memory, with_typical=True)
         sticks, buttons = zip(
             *map(self.actor.policy.split, (choice.actions, choice.typical_actions)), strict=True
         )

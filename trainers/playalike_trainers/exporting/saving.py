@@ -17,7 +17,7 @@ from playalike.errors import RunError
 from playalike.runtime.contract import contract_problems, foreign_operators
 from playalike.runtime.metadata import METADATA_KEY, ModelMetadata
 from playalike.runtime.model import Model
-from playalike.storage import write_whole
+from playalike.storage import write_whole, writing
 from playalike_trainers.exporting.graph import ContractGraph
 from playalike_trainers.networks.policy import Policy
 
@@ -35,7 +35,7 @@ def save_model(
     fixed_mix: Floats | None = None,
 ) -> None:
     """`observations` are recorded rows on which the file must answer as torch does."""
-    graph = ContractGraph(copy.deepcopy(policy).cpu().eval(), fixed_mix)
+    graph = ContractGraph(copy.deepcopy(policy).cpu().eval(), metadata, fixed_mix)
     if fixed_mix is not None:
         shares = dict(zip(metadata.personas, fixed_mix.tolist(), strict=True))
         metadata = metadata.model_copy(update={"fixed_mix": shares})
@@ -47,7 +47,8 @@ def save_model(
     ):
         content = _serialise(graph, metadata)
         draft = Path(folder) / "draft.onnx"
-        draft.write_bytes(content)
+        with writing(draft):
+            draft.write_bytes(content)
         problems = contract_problems(draft)
         problems += [f"it uses the operator {name}" for name in foreign_operators(draft)]
         problems = problems or _disagreements(Model(draft), graph, observations)
@@ -106,10 +107,11 @@ def _disagreements(model: Model, graph: ContractGraph, observations: Sequence[Te
     count = len(rows[0])
     weights = torch.rand(count, len(model.personas))
     memory = torch.rand(count, model.memory_size)
-    given = [*rows, weights] if model.has_slider else list(rows)
-    given += [torch.ones(count, sum(graph.spec.branches))] if graph.spec.branches else []
-    given += [memory[:, None]] if model.memory_size else []
-    expected = dict(zip(graph.outputs, graph(*given), strict=True))
+    given = dict(zip(graph.read, rows, strict=True))
+    given |= {graph.slider: weights, "recurrent_in": memory[:, None]}
+    given["action_masks"] = torch.ones(count, sum(graph.spec.branches))
+    outputs = graph(*(given.get(name, torch.empty(0)) for name in graph.inputs))
+    expected = dict(zip(graph.outputs, outputs, strict=True))
     answer = model.run([row.numpy() for row in rows], weights.numpy(), memory.numpy(), None, True)
     problems = []
     if graph.spec.continuous:

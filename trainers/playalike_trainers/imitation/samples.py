@@ -1,16 +1,18 @@
 """Decisions as tensors, whether recorded or just played, and minibatches of them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from playalike.games.spec import Sensor
 from playalike.measures.traits import actions_of
+from playalike.recordings import sampling
 from playalike.recordings.episode import Episode
+from playalike.recordings.sampling import SensorRows, image_bytes
+from playalike_trainers.imitation.streaming import Stream, room_for, stored
 from playalike_trainers.networks.blueprint import Blueprint
 from playalike_trainers.networks.policy import Policy, Situations
 
@@ -23,7 +25,8 @@ PASS_VALUES = 2**18
 class Samples:
     """n decisions. `personas` says whose each one is; `weights` is the mix that it was made under.
 
-    Camera frames are kept as bytes until they are taken.
+    Camera frames are kept as bytes until they are taken. An observation that is in `streams` has
+    a shape and no values.
     """
 
     observations: Sequence[Tensor]
@@ -33,32 +36,32 @@ class Samples:
     history: Tensor
     frames: Tensor
     actions: Tensor
+    streams: Mapping[int, Stream] = field(default_factory=dict, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.actions)
 
     def take(self, rows: Tensor, device: torch.device) -> Self:
         """These rows, ready for a network on `device`."""
-        picked = [observation.index_select(0, rows).to(device) for observation in self.observations]
-        others = (
-            self.personas,
-            self.weights,
-            self.allowed,
-            self.history,
-            self.frames,
-            self.actions,
-        )
+        picked = [
+            self.streams[place].take(rows) if place in self.streams else part.index_select(0, rows)
+            for place, part in enumerate(self.observations)
+        ]
+        moved = (part.to(device) for part in picked)
         return type(self)(
-            [part / 255 if part.dtype == torch.uint8 else part for part in picked],
-            *(column.index_select(0, rows).to(device) for column in others),
+            [part / 255 if part.dtype == torch.uint8 else part for part in moved],
+            *(column.index_select(0, rows).to(device) for column in self._columns),
         )
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        observations, *others = zip(*(vars(part).values() for part in parts), strict=True)
-        return cls(
-            [torch.cat(rows) for rows in zip(*observations, strict=True)], *map(torch.cat, others)
-        )
+        observations = zip(*(part.observations for part in parts), strict=True)
+        columns = zip(*(part._columns for part in parts), strict=True)
+        return cls(list(map(torch.cat, observations)), *map(torch.cat, columns))
+
+    @property
+    def _columns(self) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor, Tensor]:
+        return self.personas, self.weights, self.allowed, self.history, self.frames, self.actions
 
     def situations(self, blueprint: Blueprint) -> Situations:
         history = self.history if blueprint.recalls_actions else None
@@ -109,31 +112,33 @@ class Blocks:
         return torch.cat(blocks)
 
 
-def stored(sensor: Sensor, rows: np.ndarray) -> Tensor:
-    """Observations in the form that `Samples` keeps. PNG frames lose nothing by it."""
-    if sensor.compressed:
-        return torch.from_numpy(np.rint(rows * 255).astype(np.uint8))
-    return torch.tensor(rows, dtype=torch.float32)
-
-
 def action_rows(episodes: Sequence[Episode]) -> Tensor:
     """All the episodes' actions in the form that a policy takes."""
     actions = actions_of(episodes)
     return torch.from_numpy(np.hstack([actions.continuous, actions.discrete])).float()
 
 
-def recorded_samples(episodes: Sequence[Episode], blueprint: Blueprint) -> Samples:
-    """The episodes' decisions, as yet with no memory of what went before: see `with_memory`."""
+def recorded_samples(
+    episodes: Sequence[Episode], blueprint: Blueprint, like: Samples | None = None
+) -> Samples:
+    """The episodes' decisions, as yet with no memory of what went before: see `with_memory`.
+
+    Images are streamed if they are too many to hold, or if those of `like` are.
+    """
     lengths = torch.tensor([len(episode) for episode in episodes])
     personas = torch.tensor([blueprint.personas.index(e.persona or "") for e in episodes])
     personas = personas.repeat_interleave(lengths)
     count = len(personas)
-    observations = []
+    capacity = min(count, count * sampling.MOST_HELD_BYTES // max(image_bytes(episodes), 1))
+    is_large = capacity < count or (like is not None and bool(like.streams))
+    observations, streams = [], {}
     for place, sensor in enumerate(blueprint.sensors):
-        column = torch.empty(count, *sensor.shape, dtype=stored(sensor, np.zeros(0)).dtype)
-        for episode, part in zip(episodes, column.split(lengths.tolist()), strict=True):
-            part.copy_(stored(sensor, episode.observations[episode.spec.own_indices[place]][:-1]))
-        observations.append(column)
+        rows = SensorRows(episodes, place)
+        if is_large and sensor.is_image:
+            streams[place] = Stream(rows, capacity)
+            observations.append(room_for(sensor, count, "meta"))
+        else:
+            observations.append(_read_whole(rows))
     return Samples(
         observations,
         personas,
@@ -142,7 +147,16 @@ def recorded_samples(episodes: Sequence[Episode], blueprint: Blueprint) -> Sampl
         history=torch.zeros(count, 0),
         frames=torch.zeros(count, 0),
         actions=action_rows(episodes),
+        streams=streams,
     )
+
+
+def _read_whole(rows: SensorRows) -> Tensor:
+    column, first = room_for(rows.sensor, len(rows)), 0
+    for part in rows.in_order():
+        column[first : first + len(part)] = stored(rows.sensor, part)
+        first += len(part)
+    return column
 
 
 @torch.no_grad()
@@ -154,7 +168,10 @@ def with_memory(samples: Samples, episodes: Sequence[Episode], policy: Policy) -
     vectors = policy.encoder.vectors
     if not vectors.width:
         return samples
-    scaled = torch.cat([vectors(part.observations) for part in samples.in_order(policy.device)])
+    nothing = torch.zeros(len(samples), 0)
+    plain = [o if i in vectors.indices else nothing for i, o in enumerate(samples.observations)]
+    parts = replace(samples, observations=plain, streams={}).in_order(policy.device)
+    scaled = torch.cat([vectors(part.observations) for part in parts])
     return replace(samples, frames=policy.frame_traces.before_each(scaled, lengths).cpu())
 
 

@@ -1,18 +1,23 @@
 """`playalike train`."""
 
+import logging
 import tempfile
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from playalike.errors import GameLostError, RunError
 from playalike.games.address import open_game
 from playalike.games.game import Game
-from playalike.games.matching import require_match
+from playalike.games.limits import MAX_RESTARTS
+from playalike.games.narrowing import narrowed
+from playalike.games.spec import GameSpec
+from playalike.recordings.consistency import newest_spec
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.training import choices
 from playalike_trainers.training.clock import Clock
 from playalike_trainers.training.folder import RunFolder
-from playalike_trainers.training.material import Material
+from playalike_trainers.training.material import Material, read_play
 from playalike_trainers.training.methods import WATCHING
 from playalike_trainers.training.origin import Origin
 from playalike_trainers.training.result import TrainingResult, finish
@@ -25,6 +30,8 @@ from playalike_trainers.watching.viewpoints import ViewedGame
 TRAINING_SEEDS = 2**29
 """Added to the seed, so that the default one does not replay the levels that were recorded."""
 
+logger = logging.getLogger(__name__)
+
 
 def train(
     recordings: str | Path,
@@ -35,6 +42,7 @@ def train(
     seed: int = 0,
     resume: bool = False,
     *,
+    without: str | Sequence[str] = (),
     overwrite: bool = False,
     start_from: str | Path | None = None,
     recipe: str | Recipe = "default",
@@ -48,46 +56,50 @@ def train(
 ) -> TrainingResult:
     """Train one model for all personas, leaving persona.onnx and report.html in `out`.
 
-    A resumed run keeps its own seed, recipe and network. docs/training.md explains the options.
+    `without` names sensors to leave out of the model. A resumed run keeps its own seed, recipe and
+    network. docs/training.md explains the options.
     """
-    folder = RunFolder(Path(out))
+    folder = RunFolder(Path(out).expanduser())
     folder.require_usable(resume, overwrite)
     clock = Clock(choices.minutes(minutes), folder.stop)
     hardware = choices.device(device)
     origin = Origin.find(folder, resume, start_from, seed)
-    material = Material.read(Path(recordings), origin.seed)
+    play = read_play(Path(recordings))
+    recorded = newest_spec(play)
+    has_actions = not recorded.actions.is_empty
     method = choices.method(
-        method or origin.method(game is not None), game is not None, material.has_actions
+        method or origin.method(game is not None), game is not None, has_actions
     )
     settings = (
-        choices.recipe(recipe, cloning, method, material.has_actions),
+        choices.recipe(recipe, cloning, method, has_actions),
         choices.network(network),
     )
 
     with ExitStack() as stack:
         stack.enter_context(folder.locked())
-        live = played = footage = None
+        live = None
         if game is not None:
             with clock.paused():
-                live = played = open_game(
+                live = open_game(
                     game,
                     seed=(origin.seed + origin.steps + TRAINING_SEEDS) % 2**31,
                     agents=agents,
                     builds=builds,
                     behaviour=behaviour,
                     served=served,
-                    screen=method in WATCHING and needs_screen(material.spec),
-                    like=material.spec if material.has_actions else None,
+                    screen=method in WATCHING and needs_screen(recorded),
+                    like=recorded if has_actions else None,
                     log_folder=folder.logs,
+                    restarts=MAX_RESTARTS,
                 )
             stack.enter_context(live)
-            if material.has_actions:
-                remedy = "Record again in this version of the game, or give the one recorded."
-                require_match(
-                    material.spec, str(material.whole[0].file), live.spec, str(game), remedy
-                )
-            if method in WATCHING:
-                played, footage, material = _watch(live, material, Path(recordings), folder, origin)
+            _note_unknown_timing(recorded, live.spec, str(game))
+        names = [without] if isinstance(without, str) else without
+        inputs = origin.inputs(play, live.spec if live else None, str(game), names)
+        material = Material.of(play, inputs, origin.seed)
+        played, footage = narrowed(live, inputs.used) if live else None, None
+        if played is not None and method in WATCHING:
+            played, footage, material = _watch(played, material, Path(recordings), folder, origin)
         checkpoint = origin.checkpoint(material, str(recordings), method, *settings)
         stack.enter_context(choices.threads(material.spec, checkpoint.state.blueprint.network))
         run = stack.enter_context(
@@ -110,6 +122,17 @@ def train(
         return finish(run, trial)
 
 
+def _note_unknown_timing(recorded: GameSpec, live: GameSpec, game: str) -> None:
+    if recorded.timing and not live.timing and not recorded.actions.is_empty:
+        logger.info(
+            "%s does not state its timing, as the playtest probe would. See that it still has the "
+            "recordings' time step of %g s and decision period of %d.",
+            game,
+            recorded.timing.time_step,
+            recorded.timing.decision_period,
+        )
+
+
 def _watch(
     game: Game, material: Material, recordings: Path, folder: RunFolder, origin: Origin
 ) -> tuple[Game, Footage, Material]:
@@ -120,5 +143,5 @@ def _watch(
     )
     footage = Footage(material.personas, material.whole, viewpoint, game.spec)
     if not material.has_actions:
-        material = material.standing_in(game.spec, wander(game, material.personas, origin.seed))
+        material = material.standing_in(wander(game, material.personas, origin.seed))
     return ViewedGame(game, viewpoint), footage, material

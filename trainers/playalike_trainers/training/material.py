@@ -1,7 +1,8 @@
 """The recordings of a run, divided into what is learnt, what is checked and what is judged by."""
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,12 +11,14 @@ import numpy as np
 from playalike.errors import InputError
 from playalike.evaluation.yardstick import Yardstick
 from playalike.games.spec import GameSpec
-from playalike.recordings.consistency import require_consistent
+from playalike.recordings.consistency import newest_spec, require_consistent
 from playalike.recordings.episode import Episode
 from playalike.recordings.reading import read_recordings
+from playalike.recordings.sensing import sensed_as
 from playalike.recordings.splitting import hold_out, split_long, without_impossible_actions
 from playalike.runtime.experience import Experience
 from playalike.runtime.metadata import ModelMetadata
+from playalike_trainers.training.inputs import Inputs
 
 HELD_OUT_SHARE = 0.15
 VALIDATION_SHARE = 0.08
@@ -27,9 +30,13 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Material:
-    """Cloning learns `training` and stops by `validation`. Only the report sees `held_out`."""
+    """Cloning learns `training` and stops by `validation`. Only the report sees `held_out`.
+
+    Episodes with actions have the own sensors of `spec`, which are those that the network reads.
+    """
 
     spec: GameSpec
+    inputs: Inputs
     personas: tuple[str, ...]
     whole: list[Episode]
     training: list[Episode]
@@ -38,31 +45,24 @@ class Material:
     has_actions: bool
 
     @classmethod
-    def read(cls, recordings: Path, seed: int) -> Self:
-        whole = without_impossible_actions(split_long(_labelled(recordings)))
-        spec = require_consistent(whole)
-        has_actions = not spec.actions.is_empty
-        if has_actions and not spec.own_sensors:
-            raise InputError(
-                f"The agent in {recordings} has no sensors, so a model would have nothing to go "
-                "by. Add observations to the Agent and record again."
-            )
-        personas = tuple(sorted({e.persona or "" for e in whole}, key=lambda n: (n.casefold(), n)))
-        for persona in personas:
-            total = sum(len(episode) for episode in whole if episode.persona == persona)
-            if total < FEWEST_DECISIONS:
-                raise InputError(
-                    f"{recordings} holds only {total} decisions of {persona}. Record more of it, "
-                    "or move its folder away."
-                )
+    def of(cls, play: Sequence[Episode], inputs: Inputs, seed: int) -> Self:
+        personas, spec = _personas(play), newest_spec(play)
+        if spec.actions.is_empty:
+            spec = require_consistent(play)
+            whole = sensed_as(play, spec, "the other recordings")
+        else:
+            spec = replace(spec, sensors=inputs.spec.sensors)
+            whole = sensed_as(inputs.named(play), inputs.spec, inputs.source)
+        _require_enough(whole, personas)
         kept, held_out = hold_out(whole, HELD_OUT_SHARE, seed)
         training, validation = hold_out(kept, VALIDATION_SHARE, seed)
-        validation, held_out = _covering(validation, kept), _covering(held_out, kept)
-        return cls(spec, personas, whole, training, validation, held_out, has_actions)
+        parts = training, _covering(validation, kept), _covering(held_out, kept)
+        return cls(spec, inputs, personas, whole, *parts, has_actions=not spec.actions.is_empty)
 
-    def standing_in(self, spec: GameSpec, wanderings: list[Episode]) -> Self:
+    def standing_in(self, wanderings: list[Episode]) -> Self:
         """For footage: random play in the game, from which only the sensors' sizes are taken."""
-        return type(self)(spec, self.personas, wanderings, wanderings, wanderings, [], False)
+        parts = wanderings, wanderings, wanderings
+        return type(self)(self.inputs.spec, self.inputs, self.personas, *parts, [], False)
 
     @property
     def learnt(self) -> list[Episode]:
@@ -81,7 +81,8 @@ class Material:
         metadata = ModelMetadata(
             personas=self.personas,
             behaviour=self.spec.behaviour,
-            sensors=self.spec.own_sensors,
+            sensors=self.inputs.agent.own_sensors,
+            used=self.inputs.places,
             actions=self.spec.actions,
             timing=self.spec.timing,
         )
@@ -91,6 +92,29 @@ class Material:
             metadata.experience = Experience.of(self.whole)
             metadata.learnt_from = tuple(e.fingerprint for e in self.whole if id(e) not in spared)
         return metadata
+
+
+def read_play(recordings: Path) -> list[Episode]:
+    """What there is to train on, checked as far as that takes no game."""
+    play = without_impossible_actions(split_long(_labelled(recordings)))
+    if not play:
+        raise InputError(f"{recordings} holds no action that the agent can take. Record again.")
+    _require_enough(play, _personas(play))
+    return play
+
+
+def _personas(play: Sequence[Episode]) -> tuple[str, ...]:
+    return tuple(sorted({e.persona or "" for e in play}, key=lambda name: (name.casefold(), name)))
+
+
+def _require_enough(play: Sequence[Episode], personas: Sequence[str]) -> None:
+    for persona in personas:
+        total = sum(len(episode) for episode in play if episode.persona == persona)
+        if total < FEWEST_DECISIONS:
+            raise InputError(
+                f"The recordings hold only {total} decisions of {persona}. Record more of it, "
+                "or move its folder away."
+            )
 
 
 def _labelled(recordings: Path) -> list[Episode]:

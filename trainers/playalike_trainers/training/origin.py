@@ -1,20 +1,28 @@
 """Where a run begins: from nothing, from its own checkpoint, or from another run's model."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from playalike.errors import InputError
 from playalike.games.matching import require_match
+from playalike.games.spec import GameSpec
+from playalike.recordings.consistency import newest
+from playalike.recordings.episode import Episode
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.networks.blueprint import Blending, BlendingKind, Blueprint, Network
 from playalike_trainers.training.checkpoint import Checkpoint
 from playalike_trainers.training.folder import RunFolder
+from playalike_trainers.training.inputs import Inputs, choose_inputs, inherit_inputs, require_known
 from playalike_trainers.training.material import Material
 from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.state import RunState
 
 POLICY_PARTS = ("policy/", "best/")
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,7 +42,8 @@ class Origin:
             own = Checkpoint.read(folder.path)
             return cls(own.state.seed, folder, own, resumes=True)
         if start_from is not None:
-            return cls(seed, RunFolder(Path(start_from)), Checkpoint.read(Path(start_from)))
+            path = Path(start_from).expanduser()
+            return cls(seed, RunFolder(path), Checkpoint.read(path))
         return cls(seed)
 
     @property
@@ -46,6 +55,21 @@ class Origin:
         if self.earlier is None or (has_game and self.earlier.state.method not in STYLE_REWARDS):
             return None
         return self.earlier.state.method
+
+    def inputs(
+        self, play: Sequence[Episode], game: GameSpec | None, source: str, without: Collection[str]
+    ) -> Inputs:
+        """The agent is that of the game `source`, else the earlier run's or the newest take's."""
+        known, agent = {episode.spec for episode in play}, game
+        if self.earlier is None or self.folder is None:
+            if agent is None:
+                agent, source = _newest_agent(play)
+            require_known(without, [agent, *known], game is not None)
+            return choose_inputs(agent, source, without)
+        metadata, run = self.earlier.state.metadata, f"the run in {self.folder.path}"
+        before = replace(metadata.spec, sensors=metadata.sensors)
+        require_known(without, [agent or before, before, *known], game is not None)
+        return inherit_inputs(agent or before, source if game else run, without, metadata, run)
 
     def checkpoint(
         self, material: Material, source: str, method: str, recipe: Recipe, network: Network
@@ -89,6 +113,17 @@ class Origin:
         return checkpoint
 
 
+def _newest_agent(play: Sequence[Episode]) -> tuple[GameSpec, str]:
+    latest = newest(play)
+    if any(episode.spec.own_sensors != latest.spec.own_sensors for episode in play):
+        logger.info(
+            "The takes differ in their sensors. With no --game, the model is made for the agent "
+            "of the newest, %s.",
+            latest.file,
+        )
+    return latest.spec, f"the newest take, {latest.file}"
+
+
 def _blueprint(material: Material, recipe: Recipe, network: Network) -> Blueprint:
     spec = material.spec
     has_vectors = any(sensor.is_plain_vector for sensor in spec.own_sensors)
@@ -119,7 +154,7 @@ def _take_in(state: RunState, material: Material, source: str, run: str) -> None
             f"{', '.join(state.metadata.personas)}. {remedy}"
         )
     known, fresh = state.metadata.learnt_from, material.metadata()
-    added = tuple(set(fresh.learnt_from) - set(known))
+    added = tuple(sorted(set(fresh.learnt_from) - set(known)))
     # New recordings are learnt by cloning, so that stage is due again.
     state.cloned &= not added
     state.metadata = fresh.model_copy(update={"learnt_from": known + added})

@@ -26,7 +26,8 @@ CURVES = {
 class TrainingResult(BaseModel):
     """`steps` counts decisions in the live game, and `kept_steps` those that the model had had.
 
-    `evaluation` is None with no game, or when training was `interrupted`.
+    `evaluation` is None with no game, or when training was `interrupted`. `ignored` names the
+    sensors that were left out of the model.
     """
 
     format: Literal[1] = 1
@@ -41,6 +42,7 @@ class TrainingResult(BaseModel):
     interrupted: bool
     evaluation: Evaluation | None
     priorities: list[Priorities] = []
+    ignored: list[str] = []
 
     @property
     def summary(self) -> str:
@@ -54,11 +56,15 @@ class TrainingResult(BaseModel):
 
     @property
     def unity_advice(self) -> str:
+        left_out = (
+            f" The model ignores {', '.join(self.ignored)}, but its inputs are numbered for an "
+            "agent that has them. After removing a sensor, go on with --resume --game GAME."
+        )
         return (
             "In Unity, put persona.onnx in the agent's Behavior Parameters and add the Persona "
             "Slider component, which feeds it the mix. For an agent without that component, fix "
             "the mix in the model with `playalike export RUN --mix MIX --out FILE`."
-        )
+        ) + (left_out if self.ignored else "")
 
     def describe(self) -> str:
         judged = [self.evaluation.describe()] if self.evaluation else []
@@ -81,6 +87,7 @@ def finish(run: Run, trial: Trial | None) -> TrainingResult:
         interrupted=run.clock.stopped,
         evaluation=trial.evaluation if trial else None,
         priorities=state.priorities,
+        ignored=[sensor.name for sensor in state.metadata.ignored],
     )
     context = {} if trial is None else likeness_context(trial)
     write_page(result.report, "training.html", result=result, curves=_curves(state), **context)

@@ -17,6 +17,7 @@ from playalike.wire.batches import WireError, parse
 
 HEADER_BYTES = 33
 MOST_RECORD_BYTES = 2**28
+MOST_RECORDS = 5_000_000
 
 _RECORD_OPENING = b"\x0a"
 _HEADER_OPENING = b"\x08\x01"
@@ -57,10 +58,11 @@ class Frames:
         spans = zip(starts.tolist(), ends.tolist(), strict=True)
         return [parse(pb.DemoRecord, data[start:end]) for start, end in spans]
 
-    def batches(self, count: int, most: int = 4096) -> Iterator[range]:
-        """The first `count` records, in runs of at most `most` that are small on disk too."""
-        by_size = np.flatnonzero(np.diff(self.edges[:count] // _BATCH_BYTES)) + 1
-        cuts = sorted({*by_size.tolist(), *range(0, count, most), count})
+    def batches(self, rows: range, most: int = 4096) -> Iterator[range]:
+        """These records, in runs of at most `most` that are small on disk too."""
+        blocks = self.edges[rows.start : rows.stop] // _BATCH_BYTES
+        by_size = rows.start + 1 + np.flatnonzero(np.diff(blocks))
+        cuts = sorted({*by_size.tolist(), *rows[::most], rows.stop})
         return (range(first, stop) for first, stop in pairwise(cuts))
 
 
@@ -76,6 +78,11 @@ def find_frames(path: Path) -> Frames:
             start, end, opening = _next_frame(file, edges[-1])
             if opening != _RECORD_OPENING or not start < end <= size:
                 break
+            if len(starts) == MOST_RECORDS:
+                raise InputError(
+                    f"{path} has more than {MOST_RECORDS:,} steps, which is the limit for one "
+                    "file. Record several shorter takes."
+                )
             starts.append(start)
             edges.append(end)
         file.seek(edges[-1])

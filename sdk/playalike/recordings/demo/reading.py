@@ -14,6 +14,7 @@ from playalike.recordings.demo.screening import screen
 from playalike.recordings.demo.table import Table
 from playalike.recordings.episode import Episode
 from playalike.recordings.excerpts import Rows
+from playalike.recordings.limits import require_short_enough
 from playalike.recordings.notes import Notes, notes_path, read_notes
 from playalike.recordings.source import Source
 from playalike.wire import mlagents_pb2 as pb
@@ -38,6 +39,8 @@ def read_demo(source: Source) -> list[Episode]:
     spans = {index: span for index, span in spans.items() if span.rewards.start < span.rewards.stop}
     if not spans:
         raise _no_steps(source, loss)
+    for index, span in spans.items():
+        require_short_enough(source.path, index, span.rewards.stop - span.rewards.start)
     if loss:
         source.report("cut", f"{source.path} {loss}. Every whole step before that is kept.")
     for index in notes.discarded:

@@ -1,24 +1,28 @@
-"""Decodes the records of a .demo file into one array with a row for each; PNGs wait till asked."""
+"""Decodes the records of a .demo file into one array with a row for each; images wait."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from playalike.arrays import Floats
+from playalike.arrays import Floats, Ints
 from playalike.errors import InputError
-from playalike.games.spec import ActionSpec
+from playalike.games.spec import ActionSpec, Sensor
 from playalike.progress import progress
-from playalike.recordings.cache import decode_once
+from playalike.recordings import cache
 from playalike.recordings.demo.framing import Frames
+from playalike.recordings.demo.pictures import Pictures
 from playalike.recordings.excerpts import LazyObservations
 from playalike.wire.actions import decode_actions
 from playalike.wire.agents import AgentDecoder, AgentRecords
 from playalike.wire.batches import WireError, batch
 
-_BATCH_VALUES = 2**22
+MOST_GROWTH = 64
+"""How many times its size on disk a large file may take up once decoded, apart from its images."""
+
+_ALWAYS_ALLOWED_BYTES = 2**28
+_MOST_VALUES_IN_ROW = 1024
 
 
 class Table(LazyObservations):
@@ -34,32 +38,42 @@ class Table(LazyObservations):
         self._decoder = decoder
         self._actions = actions
         self._row = _row_type(decoder, actions)
-        self._part = repr(decoder.layouts)
-        self.rows = decode_once(frames.path, self._part, self._row, len(frames), self._chunks)
+        self.rows = self._read_rows()
+        self._pictures = {
+            index: Pictures(frames, len(self.rows), decoder, index)
+            for index, sensor in enumerate(self.sensors)
+            if _waits(sensor)
+        }
 
     def load(self, sensor: int) -> Floats:
-        if self.sensors[sensor].compressed:
-            return _recent_images(self, sensor)
-        return self.rows[f"sensor {sensor}"]
+        return self.load_rows(sensor, slice(0, len(self.rows)))
+
+    def load_rows(self, sensor: int, rows: slice | Ints) -> Floats:
+        if sensor in self._pictures:
+            return self._pictures[sensor].load(rows)
+        return self.rows[f"sensor {sensor}"][rows]
 
     def damage(self) -> str | None:
         """What is wrong with the record at which `rows` stops short, if it does."""
         return self._fault_in(len(self.rows)) if len(self.rows) < len(self.frames) else None
 
-    def decode_images(self, sensor: int) -> Floats:
-        row = np.dtype([("image", "<f4", self.sensors[sensor].shape)])
-        images = decode_once(
-            self.frames.path,
-            f"sensor {sensor} of {self._part}",
-            row,
-            len(self.rows),
-            lambda: (chunk.reshape(-1).view(row) for chunk in self._image_chunks(sensor)),
-        )
-        return images["image"]
+    def _read_rows(self) -> NDArray[np.void]:
+        path, count = self.frames.path, len(self.frames)
+        size, stored = count * self._row.itemsize, int(self.frames.edges[-1])
+        if size > max(MOST_GROWTH * stored, _ALWAYS_ALLOWED_BYTES):
+            raise InputError(
+                f"{path} holds {stored:,} bytes and would decode to {size:,}; the limit is "
+                f"{MOST_GROWTH} times as many. Check the sizes of the agent's discrete branches."
+            )
+        # Few rows are worth caching too, if they lie among many images.
+        known = count if stored < cache.LARGE_BYTES or size >= cache.LARGE_BYTES else None
+        rows = cache.decode_once(path, repr(self._decoder.layouts), self._row, known, self._chunks)
+        # Each map keeps a file open, and macOS allows 256.
+        return rows.copy() if known is None else rows
 
     def _chunks(self) -> Iterator[NDArray[np.void]]:
         with progress(f"Reading {self.frames.path.name}", len(self.frames)) as bar:
-            for rows in self.frames.batches(len(self.frames)):
+            for rows in self.frames.batches(range(len(self.frames))):
                 try:
                     yield self._decode(rows)
                 except WireError:
@@ -92,39 +106,25 @@ class Table(LazyObservations):
         table["done"], table["interrupted"] = agents.done, agents.interrupted
         if agents.allowed is not None and agents.allowed.shape == table["forbidden"].shape:
             table["forbidden"] = ~agents.allowed
+        table["finite"] = True
         for index, sensor in enumerate(self.sensors):
             if not sensor.compressed:
-                values = table[f"sensor {index}"] = agents.observations[index]
+                values = agents.observations[index]
                 table["finite"][:, index] = np.isfinite(values).all(tuple(range(1, values.ndim)))
-            else:
-                table["finite"][:, index] = True
-
-    def _image_chunks(self, sensor: int) -> Iterator[Floats]:
-        most = max(_BATCH_VALUES // max(self.sensors[sensor].size, 1), 1)
-        with progress(f"Decoding the images of {self.frames.path.name}", len(self.rows)) as bar:
-            for rows in self.frames.batches(len(self.rows), most):
-                agents = batch(record.agent for record in self.frames.read(rows))
-                try:
-                    yield self._decoder.decode(agents).observations[sensor]
-                except WireError as error:
-                    first, last = self.frames.edges[[rows.start, rows.stop]]
-                    raise InputError(
-                        f"{self.frames.path} is damaged between bytes {first:,} and {last:,}, in "
-                        f"sensor {self.sensors[sensor].name or sensor}: {error}. "
-                        "Copy it again, or move it out of the recordings."
-                    ) from error
-                bar.update(rows.stop)
+                if not _waits(sensor):
+                    table[f"sensor {index}"] = values
 
 
-_recent_images = lru_cache(maxsize=8)(Table.decode_images)
-"""Episodes of one file are read together; keeping every file's images would fill the memory."""
+def _waits(sensor: Sensor) -> bool:
+    """A small grid costs less to keep than to read a second time."""
+    return sensor.compressed or (sensor.is_image and sensor.size > _MOST_VALUES_IN_ROW)
 
 
 def _row_type(decoder: AgentDecoder, actions: ActionSpec) -> np.dtype[Any]:
     fields: list[tuple[str, str, tuple[int, ...]]] = [
         (f"sensor {index}", "<f4", sensor.shape)
         for index, sensor in enumerate(decoder.sensors)
-        if not sensor.compressed
+        if not _waits(sensor)
     ]
     fields += [
         ("continuous", "<f4", (actions.continuous,)),
