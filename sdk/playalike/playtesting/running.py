@@ -51,7 +51,7 @@ class Runner:
     def play(self, game: Game, run: Run, schedule: Sequence[str], source: str) -> Play:
         """Play until the scheduled episodes are over, time is up, or the game is lost."""
         known = self.model.metadata.experience if self.model.metadata else None
-        witness = Witness(game, known.ranges if known else ())
+        witness = Witness(game, self.model.ranges_in(game.spec, source))
         run.tape, run.faults = witness.tape, witness.faults
         player = ModelPlayer(self.model, game.spec, source)
         nudger = Nudger(player, game.spec, known.near if known else None, run.seed or 0)

@@ -1,7 +1,7 @@
 """Stands between a game and its player, and notes what a playtest will need."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -29,15 +29,18 @@ Seen = TypeVar("Seen", bound=Sightings)
 
 
 class Witness(Wrapper):
-    """Values that are not numbers are noted and then zeroed, so that the bot can play on."""
+    """Values that are not numbers are noted and then zeroed, so that the bot can play on.
 
-    def __init__(self, game: Game, ranges: Sequence[SensorRange] = ()) -> None:
+    `ranges` has what the recordings showed of a sensor, by its index in the game.
+    """
+
+    def __init__(self, game: Game, ranges: Mapping[int, SensorRange] | None = None) -> None:
         super().__init__(game)
         self.spec = replace(game.spec, sensors=(*game.spec.sensors, READINGS))
         self.tape = Tape(game.spec.actions)
         self.faults: list[Fault] = []
         self.tick = -1
-        self._ranges = ranges
+        self._ranges = ranges or {}
         self._own = game.spec.own_indices
         self._probe = game.spec.index_of(PROBE)
         self._last_thrown: dict[tuple[str, int | None], int] = {}
@@ -90,9 +93,9 @@ class Witness(Wrapper):
         return replace(seen, observations=observations)
 
     def _mark_strange(self, observations: Sequence[Floats]) -> None:
-        for number, (index, known) in enumerate(zip(self._own, self._ranges, strict=False), 1):
+        for index, known in self._ranges.items():
             outside = known.excludes(self.spec.sensors[index], observations[index])
-            observations[-1][outside, STRANGE] = number
+            observations[-1][outside, STRANGE] = self._own.index(index) + 1
 
 
 def trace_of(

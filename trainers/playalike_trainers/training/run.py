@@ -56,7 +56,7 @@ class Run:
         self.training: Samples = with_memory(training, material.training, self.policy)
         if not checkpoint.get("policy"):
             self.policy.scale_frames.fit(self.training.spread(device).frames)
-        validation = recorded_samples(material.validation, state.blueprint)
+        validation = recorded_samples(material.validation, state.blueprint, like=training)
         self.validation: Samples = with_memory(validation, material.validation, self.policy)
         if not checkpoint.get("best"):
             self.keep_as_best()
