@@ -34,7 +34,7 @@ def test_recordings_of_another_game_are_a_problem(tmp_path):
     assert doctor("example:navigation", recordings=tmp_path).exit_status == 0
     diagnosis = doctor(ADDRESS, recordings=tmp_path)
     assert diagnosis.exit_status == 2
-    assert "Buffer [3, 2] in the second" in by_subject(diagnosis)["Recordings"].message
+    assert "decision period 4 in the second" in by_subject(diagnosis)["Recordings"].message
 
 
 def test_a_library_that_does_not_load_is_named(monkeypatch):
