@@ -1,4 +1,8 @@
-"""Reading speed beside the stock loader. PLAYALIKE_STOCK_MLAGENTS is the prefix of its Python."""
+"""Reading speed beside the stock loader, and the memory that 10 GB of recordings take.
+
+PLAYALIKE_STOCK_MLAGENTS is the prefix of the stock loader's Python. The temporary folder needs
+11 GB of room.
+"""
 
 import os
 import subprocess
@@ -10,13 +14,19 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+import playalike
+from benchmarks.camera_game import ADDRESS, CameraGame
+from benchmarks.commands import seconds_and_gigabytes
 from benchmarks.tables import measured, write_table
 from playalike.games.game import Actions
 from playalike.games.spec import ActionSpec, GameSpec, Sensor
+from playalike.recordings.demo.framing import find_frames
 from playalike.recordings.episode import Episode
 from playalike.recordings.writing import write_take
 
 EPISODE_LENGTH = 200
+HEAP_BYTES, HEAP_TAKES = 10**10, 20
+CAMERAS = {"png": "PNG", "floats": "Uncompressed"}
 CASES = {
     "200,000 steps of 150 floats": (
         200_000,
@@ -78,7 +88,52 @@ def measure(steps: int, sensors: tuple[Sensor, ...]) -> dict[str, float]:
         }
 
 
-def main() -> None:
+def heap_up(game: str, folder: Path) -> None:
+    """Takes of HEAP_BYTES in all, each of which repeats the records of two episodes."""
+    for persona in CameraGame.personas:
+        take = playalike.record(game, persona, folder, scripted=True, episodes=2).file
+        assert take is not None
+        data, edges = take.read_bytes(), find_frames(take).edges
+        records = data[edges[0] : edges[-1]]
+        for number in range(1, HEAP_TAKES // len(CameraGame.personas) + 1):
+            with take.with_stem(f"take-{number:03}").open("wb") as file:
+                file.write(data[: edges[0]])
+                file.writelines([records] * (HEAP_BYTES // HEAP_TAKES // len(records) + 1))
+                file.write(data[edges[-1] :])
+
+
+def measure_memory(camera: str) -> dict[str, list[float]]:
+    game = f"{ADDRESS}?camera={camera}"
+    with TemporaryDirectory() as name:
+        heap, run, cache = (Path(name) / part for part in ("recordings", "run", "cache"))
+        heap_up(game, heap)
+        judging = "--game", game, "--recordings", heap, "--episodes", 4, "--agents", 8
+        commands = {
+            "inspect": [heap],
+            "train": [heap, "--out", run, "--game", game, "--minutes", 2],
+            "evaluate": [run / "persona.onnx", *judging],
+        }
+        figures = {
+            command: seconds_and_gigabytes(command, *arguments, cache=cache)
+            for command, arguments in commands.items()
+        }
+        size = sum(take.stat().st_size for take in heap.rglob("*.demo"))
+        steps = sum(len(find_frames(take)) for take in heap.rglob("*.demo"))
+        return {"input": [size / 1e9, steps], **figures}
+
+
+def write_memory_table() -> None:
+    rows, commands = [], ("inspect", "train", "evaluate")
+    for camera, name in CAMERAS.items():
+        figures = measured("recordings", f"memory-{camera}", partial(measure_memory, camera))
+        size, steps = figures["input"]
+        peaks = [f"{figures[command][1]:.2f} GB" for command in commands]
+        rows.append([name, f"{size:.1f} GB", f"{steps:,}", *peaks])
+    header = ["Camera", "Recordings", "Steps", *(f"`{command}`" for command in commands)]
+    write_table("recordings.md", "memory", header, rows)
+
+
+def write_reading_table() -> None:
     rows = []
     for name, (steps, sensors) in CASES.items():
         seconds = measured("recordings", str(steps), partial(measure, steps, sensors))
@@ -89,4 +144,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    write_reading_table()
+    write_memory_table()

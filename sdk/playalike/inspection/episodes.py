@@ -75,7 +75,7 @@ def episodes(
         raise InputError(f"{folder} is one file. Edits are kept in a folder's manifest: give that.")
     edited = edit_rows(readable, folder, drop=drop, restore=restore, trim=trim, relabel=relabel)
     if edited:
-        path = _save(folder / MANIFEST, rows, edited)
+        path = _save(path or folder / MANIFEST, rows, edited)
     for problem in source.problems:
         if not (edited and problem.kind == "unlisted"):
             logger.warning("%s", problem.message)

@@ -70,8 +70,8 @@ class Manifest(BaseModel):
 
 def find_manifest(path: Path) -> Path | None:
     """The manifest that `path` is, or that the folder `path` holds."""
-    manifest = path if path.name == MANIFEST else path / MANIFEST
-    return manifest if manifest.is_file() else None
+    nearby = sorted(path.iterdir(), reverse=True) if path.is_dir() else [path]
+    return next((one for one in nearby if one.name.lower() == MANIFEST and one.is_file()), None)
 
 
 def read_manifest(path: Path) -> Manifest:

@@ -32,7 +32,9 @@ class Notes(BaseModel):
 
 
 def notes_path(take: Path) -> Path:
-    return take.with_suffix(".json")
+    """Windows and macOS find the suffix in any case, so Linux must not pass one over."""
+    path, in_capitals = take.with_suffix(".json"), take.with_suffix(".JSON")
+    return in_capitals if not path.exists() and in_capitals.exists() else path
 
 
 def read_notes(take: Path) -> Notes:

@@ -20,11 +20,14 @@ from playalike.recordings.cache import decode_once
 from playalike.recordings.episode import Episode
 from playalike.recordings.excerpts import LazyObservations
 from playalike.recordings.imported import VIDEO
+from playalike.recordings.limits import require_at_most
 from playalike.recordings.source import Crop, Source
 
 SIDE = 64
 FRAMES_PER_SECOND = 10
 LONGEST_PAUSE_SECONDS = 60
+MOST_SECONDS = 12 * 3600
+MOST_PIXELS = 8192 * 4608
 
 SPEC = GameSpec(
     VIDEO,
@@ -36,16 +39,22 @@ SPEC = GameSpec(
 _ROW = np.dtype([("pixels", np.uint8, (3, SIDE, SIDE))])
 # FFmpeg goes by content, and would follow a playlist named .mp4 to other files and hosts.
 _CONTAINERS = {"format_whitelist": "mov,matroska,gif,avi,flv"}
+_DECODERS = {"max_pixels": str(MOST_PIXELS)}
+_SHORTER = "Cut it into parts."
 
 
 def read_video(source: Source) -> list[Episode]:
     """Ten frames for each second of the video's own clock, squeezed to SIDE × SIDE."""
     with _opened(source.path) as container:
         stated = _stated_seconds(container)
+    require_at_most(source.path, round(stated), "seconds by its own clock", MOST_SECONDS, _SHORTER)
     screens = _Screens(source.path, source.crop)
     count = len(screens.pixels())
     if count < 2:
-        raise InputError(f"{source.path} has no moving picture that can be read. Record it again.")
+        raise InputError(
+            f"{source.path} has no moving picture that can be read. Record it again, or scale it "
+            f"down if it is larger than 8K: the limit is {MOST_PIXELS:,} pixels."
+        )
     seconds = count / FRAMES_PER_SECOND
     if seconds < stated - 1:
         source.report(
@@ -63,7 +72,7 @@ def read_pictures(path: Path, crop: Crop | None, rows: range, side: int) -> list
     with _opened(path) as container:
         for frame in islice(_ticks(container, rows.start), 0, rows.stop - rows.start, rows.step):
             if not pictures:
-                _, _, width, height = crop or (0, 0, frame.width, frame.height)
+                _, _, width, height = crop or (0, 0, *_upright_size(frame))
                 scale = side / max(width, height)
                 size = (math.ceil(width * scale), math.ceil(height * scale))
             pictures.append(_picture(frame, crop, size, scaler))
@@ -85,22 +94,27 @@ class _Screens(LazyObservations):
         return np.asarray(self.pixels()[rows] / np.float32(255))
 
     def pixels(self) -> Pixels:
-        part = f"video {FRAMES_PER_SECOND} {self._crop}"
+        part = f"upright video {FRAMES_PER_SECOND} {self._crop}"
         return decode_once(self._path, part, _ROW, None, self._decode)["pixels"]
 
     def _decode(self) -> Iterator[Pixels]:
-        scaler = VideoReformatter()
+        scaler, shown = VideoReformatter(), None
         with _opened(self._path) as container:
-            for frame in _ticks(container):
-                _require_inside(self._crop, frame, self._path)
-                picture = _picture(frame, self._crop, (SIDE, SIDE), scaler)
+            for tick, frame in enumerate(_ticks(container)):
+                seconds = tick // FRAMES_PER_SECOND
+                require_at_most(self._path, seconds, "seconds or more", MOST_SECONDS, _SHORTER)
+                if frame is not shown:
+                    _require_inside(self._crop, frame, self._path)
+                    shown, picture = frame, _picture(frame, self._crop, (SIDE, SIDE), scaler)
                 yield picture.transpose(2, 0, 1).reshape(-1).view(_ROW)
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[InputContainer]:
     try:
-        container = av.open(path.absolute(), options=_CONTAINERS, metadata_errors="replace")
+        container = av.open(
+            path.absolute(), options=_CONTAINERS | _DECODERS, metadata_errors="replace"
+        )
     except av.FFmpegError as error:
         raise InputError(
             f"{path} cannot be read as a video: {error.strerror}. If the capture was interrupted, "
@@ -109,7 +123,11 @@ def _opened(path: Path) -> Iterator[InputContainer]:
     with container:
         if not container.streams.video:
             raise InputError(f"{path} has no picture. Give a video of the game.")
-        container.streams.video[0].thread_type = "AUTO"
+        stream = container.streams.video[0]
+        if stream.codec_context is None:
+            raise InputError(f"{path} has a codec that cannot be decoded. Convert it to H.264.")
+        stream.codec_context.options = dict(_DECODERS)
+        stream.thread_type = "AUTO"
         yield container
 
 
@@ -148,13 +166,23 @@ def _held(frame: av.VideoFrame, ticks: int) -> Iterator[av.VideoFrame]:
     return repeat(frame, min(ticks, LONGEST_PAUSE_SECONDS * FRAMES_PER_SECOND))
 
 
+def _quarter_turns(frame: av.VideoFrame) -> int:
+    """A phone stores a capture as its screen lies, with a note of how to turn it."""
+    return round(frame.rotation / 90) % 4
+
+
+def _upright_size(frame: av.VideoFrame) -> tuple[int, int]:
+    return (frame.height, frame.width) if _quarter_turns(frame) % 2 else (frame.width, frame.height)
+
+
 def _require_inside(crop: Crop | None, frame: av.VideoFrame, path: Path) -> None:
     if crop is None:
         return
     left, top, width, height = crop
-    if not (0 <= left < left + width <= frame.width and 0 <= top < top + height <= frame.height):
+    across, down = _upright_size(frame)
+    if not (0 <= left < left + width <= across and 0 <= top < top + height <= down):
         raise InputError(
-            f"{path} is {frame.width} × {frame.height} pixels, and the crop "
+            f"{path} is {across} × {down} pixels, and the crop "
             f"{left},{top},{width},{height} does not lie inside that. Give left,top,width,height."
         )
 
@@ -163,10 +191,12 @@ def _picture(
     frame: av.VideoFrame, crop: Crop | None, size: tuple[int, int], scaler: VideoReformatter
 ) -> Pixels:
     """FFmpeg shrinks the frame quickly; Pillow then cuts at fractions of the new pixels."""
-    left, top, width, height = crop or (0, 0, frame.width, frame.height)
+    whole = _upright_size(frame)
+    left, top, width, height = crop or (0, 0, *whole)
     shrink = max(min(width / size[0], height / size[1]) / 2, 1)
     across, down = round(frame.width / shrink), round(frame.height / shrink)
     small = scaler.reformat(frame, across, down, "rgb24", interpolation="AREA").to_ndarray()
-    x, y = (np.array([0, width]) + left) / frame.width, (np.array([0, height]) + top) / frame.height
-    box = (x[0] * across, y[0] * down, x[1] * across, y[1] * down)
-    return np.asarray(Image.fromarray(small).resize(size, Image.Resampling.BOX, box))
+    image = Image.fromarray(np.rot90(small, _quarter_turns(frame)))
+    x, y = (np.array([0, width]) + left) / whole[0], (np.array([0, height]) + top) / whole[1]
+    box = (x[0] * image.width, y[0] * image.height, x[1] * image.width, y[1] * image.height)
+    return np.asarray(image.resize(size, Image.Resampling.BOX, box))

@@ -65,3 +65,11 @@ def test_actions_that_the_header_leaves_out_come_from_the_records(tmp_path):
     write_notes(take, branches=[5, 2])
     (episode,), problems = read_with_problems(take)
     assert (episode.spec.actions, problems) == (ActionSpec(2, (5, 2)), [])
+
+
+def test_a_suffix_in_capitals_is_found_and_half_a_timing_is_named(tmp_path):
+    take = make_take(tmp_path)
+    write_notes(take, discarded=[1], time_step=0.01)
+    take.with_suffix(".json").rename(take.with_suffix(".JSON"))
+    episodes, (problem,) = read_with_problems(take)
+    assert ([episode.index for episode in episodes], problem.kind) == ([0, 2], "timing")

@@ -44,6 +44,9 @@ EXPORTS = {
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "tabs": CLEAN.replace(",", "\t"),
     "a title": "Playtest 4,,,,\n,,,,\n" + CLEAN,
+    "a bare title": "Playtest 4\n\n" + CLEAN.replace(",", ";"),
+    "a row of units": "\n".join([HEADER, "no.,s,m,flag,name", *ROWS]),
+    "padded words": CLEAN.replace("False,bow", "False,bow\0\0"),
     "spaces": CLEAN.replace(",", ", "),
     "other names": CLEAN.replace("episode,time", "Episode ID,Time (s)"),
     "a row counter": "\n".join([f",{HEADER}", *(f"{i},{row}" for i, row in enumerate(ROWS))]),
@@ -87,8 +90,7 @@ FAULTS = {
     "one row for each episode": "episode,x\n1,2\n2,3\n",
     "row 7: its episode has already had this time": CLEAN + "\n".join(ROWS),
     "no rows": HEADER,
-    "column names in its first line": "\n" + CLEAN,
-    "cannot be read as a table": "",
+    "is empty": "",
 }
 
 

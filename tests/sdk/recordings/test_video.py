@@ -1,3 +1,5 @@
+import struct
+
 import numpy as np
 import pytest
 
@@ -78,3 +80,14 @@ def test_a_playlist_named_as_a_video_is_not_followed(tmp_path):
     (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile other.mp4\n")
     with pytest.raises(InputError, match="cannot be read as a video"):
         read_recordings(tmp_path / "list.mp4")
+
+
+def test_a_phones_capture_is_turned_upright(tmp_path):
+    path = write_video(tmp_path / "a.mp4", brightening(np.arange(10) / 25))
+    data, one = path.read_bytes(), 2**16
+    level, clockwise = (struct.pack(">5i", *m) for m in ([one, 0, 0, 0, one], [0, one, 0, -one, 0]))
+    matrix = data.index(level, data.index(b"tkhd"))
+    path.write_bytes(data[:matrix] + clockwise + data[matrix + len(level) :])
+    (episode,) = read_recordings(path, crop=(0, 90, 90, 70))
+    assert episode.observations[0][:, 0].min() > 0.9
+    assert read_pictures(path, None, range(1), side=80)[0].shape == (80, 45, 3)

@@ -138,10 +138,11 @@ def _watch(
 ) -> tuple[Game, Footage, Material]:
     """The game and the recordings in a common view, and material that fits the game."""
     earlier = origin.folder.encoder if origin.folder else None
+    aimless = wander(game, material.personas, origin.seed)
     viewpoint = choose_viewpoint(
-        recordings, material.whole, game.spec, folder.encoder, earlier, origin.seed
+        recordings, material.whole, aimless, folder.encoder, earlier, origin.seed
     )
     footage = Footage(material.personas, material.whole, viewpoint, game.spec)
     if not material.has_actions:
-        material = material.standing_in(wander(game, material.personas, origin.seed))
+        material = material.standing_in(aimless)
     return ViewedGame(game, viewpoint), footage, material

@@ -12,6 +12,7 @@ import numpy as np
 
 from playalike.arrays import Ints
 from playalike.errors import InputError
+from playalike.recordings.limits import require_at_most
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.batches import WireError, parse
 
@@ -74,17 +75,14 @@ def find_frames(path: Path) -> Frames:
         starts, edges = array("q"), array("q", [file.tell()])
         if oldest:
             _require_converted(file, path, size)
-        while True:
+        while len(starts) <= MOST_RECORDS:
             start, end, opening = _next_frame(file, edges[-1])
             if opening != _RECORD_OPENING or not start < end <= size:
                 break
-            if len(starts) == MOST_RECORDS:
-                raise InputError(
-                    f"{path} has more than {MOST_RECORDS:,} steps, which is the limit for one "
-                    "file. Record several shorter takes."
-                )
             starts.append(start)
             edges.append(end)
+        remedy = "Record several shorter takes."
+        require_at_most(path, len(starts), "steps or more", MOST_RECORDS, remedy)
         file.seek(edges[-1])
         rest = file.read(HEADER_BYTES)
     closed = 0 < len(rest) < HEADER_BYTES and _HEADER_OPENING.startswith(rest[:2])

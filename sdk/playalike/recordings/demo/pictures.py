@@ -11,6 +11,7 @@ from playalike.errors import InputError
 from playalike.progress import progress
 from playalike.recordings import cache
 from playalike.recordings.demo.framing import Frames
+from playalike.recordings.limits import require_at_most
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.agents import AgentDecoder
 from playalike.wire.batches import WireError, batch
@@ -60,12 +61,9 @@ class Pictures:
         return decoded["image"]
 
     def _require_room(self, count: int, most: int) -> None:
-        if (size := count * self._row.itemsize) > most:
-            raise InputError(
-                f"An episode of {self._frames.path} has {size / 2**30:,.0f} GB of images in "
-                f"{self._name}, and the limit is {most // 2**30} GB. Shorten it with "
-                "`playalike episodes --trim`."
-            )
+        size, what = count * self._row.itemsize, f"bytes of images in one episode of {self._name}"
+        remedy = "Shorten it with `playalike episodes --trim`."
+        require_at_most(self._frames.path, size, what, most, remedy)
 
     def _chunks(self, rows: range) -> Iterator[NDArray[np.void]]:
         most = max(_BATCH_VALUES // max(self._sensor.size, 1), 1)

@@ -48,6 +48,12 @@ def read_demo(source: Source) -> list[Episode]:
     if not spans:
         source.report("discarded", f"{notes_path(source.path)} discards every episode of its take.")
         return []
+    if notes.timing is None and (notes.time_step or notes.decision_period):
+        source.report(
+            "timing",
+            f"{notes_path(source.path)} gives only one of time_step and decision_period, so a "
+            "changed timing would go unnoticed. Give both.",
+        )
     report_still_cameras(source, frames, len(table.rows), table.sensors)
     actions = _name_actions(source, _size_branches(source, actions, table), notes)
     name = behaviour_name(frames.behaviour.name)

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playalike.arrays import Floats, Ints
-from playalike.errors import InputError
 from playalike.games.spec import ActionSpec, Sensor
 from playalike.progress import progress
 from playalike.recordings import cache
 from playalike.recordings.demo.framing import Frames
 from playalike.recordings.demo.pictures import Pictures
 from playalike.recordings.excerpts import LazyObservations
+from playalike.recordings.limits import require_at_most
 from playalike.wire.actions import decode_actions
 from playalike.wire.agents import AgentDecoder, AgentRecords
 from playalike.wire.batches import WireError, batch
@@ -60,11 +60,9 @@ class Table(LazyObservations):
     def _read_rows(self) -> NDArray[np.void]:
         path, count = self.frames.path, len(self.frames)
         size, stored = count * self._row.itemsize, int(self.frames.edges[-1])
-        if size > max(MOST_GROWTH * stored, _ALWAYS_ALLOWED_BYTES):
-            raise InputError(
-                f"{path} holds {stored:,} bytes and would decode to {size:,}; the limit is "
-                f"{MOST_GROWTH} times as many. Check the sizes of the agent's discrete branches."
-            )
+        most = max(MOST_GROWTH * stored, _ALWAYS_ALLOWED_BYTES)
+        remedy = "Check the sizes of the agent's discrete branches."
+        require_at_most(path, size, f"bytes once its {stored:,} are decoded", most, remedy)
         # Few rows are worth caching too, if they lie among many images.
         known = count if stored < cache.LARGE_BYTES or size >= cache.LARGE_BYTES else None
         rows = cache.decode_once(path, repr(self._decoder.layouts), self._row, known, self._chunks)
