@@ -5,13 +5,17 @@ distances along a warping path. One matrix product gives those squared distances
 recurrence advances several references side by side, in the processor's vector lanes.
 """
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
 from numpy.typing import DTypeLike
+from threadpoolctl import threadpool_limits
 
 from playalike.arrays import Floats, Ints
+from playalike.runtime.seats import grown
 
 LANES = 8
 _COSTS_AT_ONCE = 2**20
@@ -35,16 +39,25 @@ class Alignment:
 
     Each agent has a slot. `costs` and `advance` are apart so that a reward can bound or rescale
     the costs between them.
+
+    With `free_warping`, only a step that moves both series on is charged, and an alignment may
+    start anywhere. Each moment of a reference then counts once at most, which suits negative costs.
     """
 
-    def __init__(self, references: Sequence[Floats], slots: int) -> None:
+    def __init__(self, references: Sequence[Floats], free_warping: bool = False) -> None:
         _require_series(references)
         self._references = _References(references, _centre(references), np.float32)
         self.lengths = self._references.lengths
-        self._rows = self._references.first_rows(slots)
+        self._free_warping = free_warping
+        self._first = self._references.first_rows(1)
+        if free_warping:
+            self._first[:] = 0
+        self._rows = self._first[:0]
 
     def restart(self, slots: Ints) -> None:
-        self._rows[slots] = self._references.first_rows(1)
+        """Begin a series in each slot. A slot is used only after this."""
+        self._rows = grown(self._rows, int(slots.max(initial=0)) + 1)
+        self._rows[slots] = self._first
 
     def costs(self, points: Floats) -> Floats:
         """(k, longest, references): each of k points' squared distance to every reference step.
@@ -64,7 +77,7 @@ class Alignment:
         rows = self._rows[slots]
         if costs.shape != rows[:, 1:].shape:
             raise ValueError(f"costs of shape {costs.shape}, not {rows[:, 1:].shape}")
-        _advance(rows, np.ascontiguousarray(costs)[:, None])
+        _advance(rows, np.ascontiguousarray(costs)[:, None], self._free_warping)
         self._rows[slots] = rows
         return rows[:, 1:]
 
@@ -97,7 +110,7 @@ class _References:
         rows = self.first_rows(1)
         chunk = max(1, _COSTS_AT_ONCE // rows.size)
         for start in range(0, len(series), chunk):
-            _advance(rows, self.costs(series[start : start + chunk])[None])
+            _advance(rows, self.costs(series[start : start + chunk])[None], False)
         ends: Floats = rows[0, self.lengths, np.arange(len(self.lengths))]
         return ends.clip(min=0)
 
@@ -109,13 +122,17 @@ def _distances(series: Sequence[Floats], references: Sequence[Floats], symmetric
     # Sorting by length keeps the padding small.
     order = np.argsort([len(one) for one in references], kind="stable")
     squared = np.zeros((len(series), len(references)))
-    for start in range(0, len(order), LANES):
+
+    def fill(start: int) -> None:
         columns = order[start : start + LANES]
         block = _References([references[column] for column in columns], centre, np.float32)
         for row in order[start + 1 :] if symmetric else range(len(series)):
             squared[row, columns] = block.squared_distances(series[row])
             for column in columns[squared[row, columns] < _SINGLE_PRECISION_FLOOR * sizes[row]]:
                 squared[row, column] = _in_double_precision(series[row], references[column])
+
+    with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as threads:
+        list(threads.map(fill, range(0, len(order), LANES)))
     return np.sqrt(squared)
 
 
@@ -146,7 +163,7 @@ def _extend(points: Floats, dtype: DTypeLike) -> Floats:
 
 
 @numba.njit(cache=True, nogil=True)
-def _advance(rows: Floats, costs: Floats) -> None:
+def _advance(rows: Floats, costs: Floats, free_warping: bool) -> None:
     """Move `rows` (agents, 1 + longest, lanes) on by `costs` (agents, steps, longest, lanes)."""
     agents, steps, longest, lanes = costs.shape
     cells = longest * lanes
@@ -156,8 +173,14 @@ def _advance(rows: Floats, costs: Floats) -> None:
         before, here = row[:cells], row[lanes:]
         for step in range(steps):
             cost = costs[agent, step].reshape(-1)
-            for cell in range(cells):
-                from_above[cell] = min(before[cell], here[cell])
-            row[:lanes] = np.inf
-            for cell in range(cells):
-                here[cell] = cost[cell] + min(from_above[cell], before[cell])
+            if free_warping:
+                for cell in range(cells):
+                    from_above[cell] = min(before[cell] + cost[cell], here[cell])
+                for cell in range(cells):
+                    here[cell] = min(from_above[cell], before[cell])
+            else:
+                for cell in range(cells):
+                    from_above[cell] = min(before[cell], here[cell])
+                row[:lanes] = np.inf
+                for cell in range(cells):
+                    here[cell] = cost[cell] + min(from_above[cell], before[cell])

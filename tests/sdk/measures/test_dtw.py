@@ -37,7 +37,8 @@ def test_near_twins_far_from_the_rest_keep_their_digits():
 
 def test_stepping_gives_the_distance_to_every_prefix():
     references, agents = walks([6, 9], 4), walks([5, 5], 4, seed=1)
-    alignment, slots = dtw.Alignment(references, slots=3), np.array([2, 0])
+    alignment, slots = dtw.Alignment(references), np.array([2, 0])
+    alignment.restart(np.arange(3))
     alignment.advance(slots, alignment.costs(np.full((2, 4), 9.0)))
     alignment.restart(slots)
     for step in range(5):
@@ -48,6 +49,14 @@ def test_stepping_gives_the_distance_to_every_prefix():
         found = np.sqrt(rows[:, : len(reference), lane])
         np.testing.assert_allclose(found, expected(agents, prefixes), rtol=1e-4)
     assert np.isinf(rows[:, 6:, 0]).all()
+
+
+def test_with_free_warping_each_moment_of_a_reference_counts_once():
+    alignment, slot = dtw.Alignment([np.zeros((3, 1))], free_warping=True), np.array([0])
+    alignment.restart(slot)
+    steps = [[-1, 0, 0], [-2, 0, 0], [9, 9, 9], [0, 0, -4], [0, -3, 0]]
+    totals = [alignment.advance(slot, np.reshape(s, (1, 3, 1)) * 1.0)[0, -1, 0] for s in steps]
+    assert totals == [-1, -2, -2, -6, -6]
 
 
 @pytest.mark.parametrize("odd", [np.zeros((0, 2)), np.zeros((3, 5)), np.full((3, 2), np.nan)])

@@ -11,6 +11,7 @@ from playalike.arrays import Bools, Floats, Ints
 from playalike.games.game import Actions, Game, Sightings, Step
 from playalike.games.spec import VIEW
 from playalike.runtime.seats import Seats, grown
+from playalike_trainers.imitation.exploring import Explorer
 from playalike_trainers.imitation.samples import Samples
 from playalike_trainers.networks.actor import Actor
 from playalike_trainers.networks.blueprint import Blending, BlendingKind
@@ -26,7 +27,8 @@ class Batch:
     only rows that have one are whole transitions. `rewards` came with a row's observation, as
     did `completions`. `last` rows end an episode, and `final` ones among them were ended by the
     game. `ticks` has the rows of each step. A seat holds one agent from a 0 in `ages` to a last
-    row, across batches too. `views` has no columns unless the game is a `ViewedGame`.
+    row, across batches too. `views` has no columns unless the game is a `ViewedGame`. The actions
+    of `explored` rows are an explorer's.
     """
 
     samples: Samples
@@ -38,6 +40,7 @@ class Batch:
     ages: Ints
     seats: Ints
     views: Floats
+    explored: Bools
     ticks: list[slice]
 
     @property
@@ -53,9 +56,15 @@ class Collector:
     """`draw_mix` gives the weights for a new episode. One over `longest` decisions is overdue."""
 
     def __init__(
-        self, game: Game, policy: Policy, draw_mix: Callable[[], Floats], longest: int
+        self,
+        game: Game,
+        policy: Policy,
+        draw_mix: Callable[[], Floats],
+        longest: int,
+        explorer: Explorer | None = None,
     ) -> None:
         self._game = game
+        self._explorer = explorer
         self._view = game.spec.index_of(VIEW)
         self._draw_mix = draw_mix
         self._longest = longest
@@ -130,6 +139,10 @@ class Collector:
             self._memory[seats] = choice.memory.cpu().numpy()
         if choice.playing is not None:
             self._playing[seats] = choice.playing.cpu().numpy().argmax(axis=1)
+        if self._explorer is not None:
+            personas, starting = self._weights[seats].argmax(axis=1), self._ages[seats] == 0
+            taken = self._explorer.override(decisions, seats, personas, starting, actions)
+            log.explored.extend(log.count + np.flatnonzero(taken))
         self._write(log, decisions, seats, memory, allowed, actions)
         self._ages[seats] += 1
         return Actions(
@@ -179,6 +192,7 @@ class _Log:
         self.last: list[int] = []
         self.final: list[int] = []
         self.completions: list[int] = []
+        self.explored: list[int] = []
         self._ticks: list[slice] = []
         self._parts: list[tuple[np.ndarray, ...]] = []
 
@@ -207,8 +221,10 @@ class _Log:
             )
         following = np.full(self.count, -1)
         following[before[before >= 0]] = np.flatnonzero(before >= 0)
-        marks = (np.isin(rows, marked) for marked in (self.completions, self.last, self.final))
-        completions, last, final = marks
+        completions, last, final, explored = (
+            np.isin(rows, marked)
+            for marked in (self.completions, self.last, self.final, self.explored)
+        )
         rewards = np.nan_to_num(rewards, posinf=0, neginf=0)
         return Batch(
             samples,
@@ -220,5 +236,6 @@ class _Log:
             ages,
             seats,
             views,
+            explored,
             self._ticks,
         )

@@ -101,7 +101,10 @@ class Ppo:
         style = self._style.assess(batch)
         notes = dict(style.notes)
         inputs, values, old_log_odds = self._appraise(batch.samples, style.hints)
-        rewards = np.stack([self._goal(batch), style.rewards.numpy()], axis=1)
+        goal = self._goal(batch)
+        if style.goal_shares is not None:
+            goal = goal * style.goal_shares
+        rewards = np.stack([goal, style.rewards.numpy()], axis=1)
         discounts = np.array([recipe.goal_discount, recipe.style_discount])
         estimates = advantages(
             rewards, values, batch.following, batch.final, batch.ticks, discounts, recipe.gae_lambda
@@ -112,6 +115,8 @@ class Ppo:
         )
         if recipe.standardise_advantages:
             gains = standardised(gains, rows, batch.samples.personas)
+        # An explorer's action is worth taking up if it did well, and needs no unlearning if not.
+        gains = torch.where(torch.from_numpy(batch.explored), gains.clamp(min=0), gains)
 
         exploration = torch.ones_like(gains) if style.exploration is None else style.exploration
         terms = torch.stack([old_log_odds, gains, exploration])

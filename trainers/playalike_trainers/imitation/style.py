@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor, nn
 
+from playalike.arrays import Floats
 from playalike_trainers.imitation.collecting import Batch
+from playalike_trainers.imitation.exploring import Explorer
 from playalike_trainers.imitation.samples import Samples
 
 Part = nn.Module | torch.optim.Optimizer
@@ -16,7 +18,8 @@ Part = nn.Module | torch.optim.Optimizer
 class Assessment:
     """`rewards` (n,) follow each row's action. `hints` (n, hint_width) are for the critic alone.
 
-    `exploration` (n,) scales the bonus for entropy, and `examples` are worth cloning.
+    `exploration` (n,) scales the bonus for entropy, and `examples` are worth cloning. A gain in
+    the game's own reward counts by `goal_shares` (n,).
     """
 
     rewards: Tensor
@@ -24,10 +27,12 @@ class Assessment:
     hints: Tensor | None = None
     exploration: Tensor | None = None
     examples: Samples | None = None
+    goal_shares: Floats | None = None
 
 
 class StyleReward(ABC):
     hint_width = 0
+    explorer: Explorer | None = None
     pure_only = False
     """Whether it scores whole episodes, which must then be played by one persona."""
 

@@ -12,6 +12,7 @@ from playalike.progress import Bar, progress
 from playalike_trainers.imitation.collecting import Collector
 from playalike_trainers.imitation.ppo import GoalReward, Ppo
 from playalike_trainers.imitation.steering import SteeredGoal
+from playalike_trainers.imitation.style import StyleReward
 from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.run import Run
 from playalike_trainers.training.selection import EPISODES, Selector, penalty
@@ -22,6 +23,9 @@ NOISE = 0.006
 
 FAR_FROM_RIGHT = 0.06
 PURE_EPISODES = 0.7
+LEAST_NEED = 0.15
+"""A persona that has far to go gets more of the episodes, but none is left out."""
+
 FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
 
 
@@ -49,8 +53,9 @@ class LiveTraining:
         collector = Collector(
             self._game,
             run.policy,
-            partial(self._draw_mix, style.pure_only),
+            partial(self._draw_mix, style),
             self._selector.standard.longest,
+            style.explorer,
         )
         with progress("Training", 1) as bar:
             while self._stale < recipe.patience and not self._must_end():
@@ -107,9 +112,12 @@ class LiveTraining:
         else:
             run.save()
 
-    def _draw_mix(self, pure_only: bool) -> Floats:
+    def _draw_mix(self, style: StyleReward) -> Floats:
         personas = len(self._run.material.personas)
-        if pure_only or self._random.random() < PURE_EPISODES:
+        if style.explorer is not None:
+            needs = style.explorer.urges + LEAST_NEED
+            return np.asarray(self._random.multinomial(1, needs / needs.sum()), float)
+        if style.pure_only or self._random.random() < PURE_EPISODES:
             return np.asarray(np.arange(personas) == self._random.integers(personas), float)
         return self._random.choice(FRACTIONS, personas)
 

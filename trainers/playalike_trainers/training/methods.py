@@ -22,6 +22,10 @@ def _footage(run: Run) -> Footage:
     return run.footage
 
 
+def _dtwi(run: Run, game: Game) -> StyleReward:
+    return Dtwi(_footage(run), game.spec.actions, run.state.seed + run.state.steps)
+
+
 def _adversary(shown: Shown, run: Run, game: Game) -> StyleReward:
     return Adversary(_footage(run), run.policy, run.state.recipe, shown)
 
@@ -29,7 +33,7 @@ def _adversary(shown: Shown, run: Run, game: Game) -> StyleReward:
 Builder = Callable[[Run, Game], StyleReward]
 
 WATCHING: dict[str, Builder] = {
-    "dtwi": lambda run, _: Dtwi(_footage(run)),
+    "dtwi": _dtwi,
     "nearest-frame": lambda run, _: NearestFrame(_footage(run)),
     **{name: partial(_adversary, shown) for name, shown in VARIANTS.items()},
 }

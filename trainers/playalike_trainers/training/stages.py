@@ -7,12 +7,12 @@ from playalike.evaluation.trial import Trial, run_trial
 from playalike.evaluation.verdicts import COMPLETION_MARGIN
 from playalike.evaluation.yardstick import Yardstick, prefer_unseen
 from playalike.games.game import Game
+from playalike.games.wrapper import StoppableGame, StoppedError
 from playalike.progress import progress
 from playalike.runtime.model import Model
 from playalike_trainers.apprenticeship.methods import adopt_tables
 from playalike_trainers.imitation.cloning import choose_memory, clone
 from playalike_trainers.training.blending import choose_blending
-from playalike_trainers.training.clock import StoppableGame, StoppedError
 from playalike_trainers.training.live import LiveTraining, record_score
 from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.run import Run
@@ -36,14 +36,14 @@ def run_stages(run: Run, game: Game | None) -> Trial | None:
     run.publish()
     if game is not None:
         with suppress(StoppedError):
-            return _last_trial(run, StoppableGame(game, clock))
+            return _last_trial(run, StoppableGame(game, lambda: clock.stopped))
     return None
 
 
 def _improve(run: Run, game: Game) -> None:
     clock, state, material = run.clock, run.state, run.material
     standard = run.only_footage or material.yardstick(material.learnt)
-    judged = StoppableGame(game, clock)
+    judged = StoppableGame(game, lambda: clock.stopped)
     selector = Selector(judged, run.checkpoint, standard, clock.share(0.05, 2, 60))
     score = judge_best(run, selector)
     if state.cloned or state.steps:

@@ -20,11 +20,14 @@ TRAIL = 0.6
 """A moment is a view and its offset from a trailing average, which tells how it is moving."""
 
 MOTION_SHARE = 0.5
-COMMONPLACE = 0.75
+COMMONPLACE = 0.9
 """A match pays only for being closer than this share of the persona's own moments would be.
 
 Otherwise pacing one corridor would pass for walking every corridor that looks a little like it.
 """
+
+LOOKS = 0.25
+"""The share of the score that is for looking like the persona at all."""
 
 STILL, MOVING = 0.02, 0.25
 """As shares of the recordings' median step: a bot is idle below one, a recording not above it."""
@@ -69,32 +72,40 @@ def _steps(views: Floats) -> Floats:
 
 
 class Matcher:
-    """Follows many agents, each in a slot, against one persona's recordings."""
+    """Follows many agents, each in a slot, against one persona's recordings.
 
-    def __init__(self, references: Sequence[Floats], scales: Scales) -> None:
-        self._scales = scales
+    A second, looser matching asks only that each phase of a recording look like the persona, by
+    the `odds` columns of the view. It still pays in a place that no recording shows.
+    """
+
+    def __init__(self, references: Sequence[Floats], scales: Scales, own: int, foreign: Ints) -> None:
+        self._scales, self._own, self._foreign = scales, own, foreign
+        self._taints = np.zeros(0, np.float32)
         moments = [np.hstack([views, scales.motion * _offsets(views)]) for views in references]
-        self._alignment = Alignment(moments, 0)
+        self._alignment = Alignment(moments, free_warping=True)
         self.lengths = self._alignment.lengths
+        self._usually_shown = float(np.mean([views[:, own].sum() for views in references]))
+        self._shown = np.zeros(0, np.float32)
         everything = np.vstack(moments)
         sample = everything[:: -(-len(everything) // 500)]
         self._commonplace = np.quantile(self._alike(sample), COMMONPLACE, axis=0).astype(np.float32)
         self._resting = np.zeros((self.lengths.max(), len(references)), np.float32)
         for lane, views in enumerate(references):
             self._resting[: len(views), lane] = _steps(views) <= MOVING * scales.step
-        self._matched = np.zeros((0, self.lengths.max() + 1, len(references)), np.float32)
         self._views = np.zeros((0, references[0].shape[1]), np.float32)
         self._trails = self._views.copy()
 
     def advance(self, slots: Ints, views: Floats, starting: Bools) -> tuple[Floats, Floats]:
         """Each agent's score, and how alike its view is to the nearest recorded moment."""
-        self._matched, self._views, self._trails = (
-            grown(array, int(slots.max()) + 1)
-            for array in (self._matched, self._views, self._trails)
+        self._views, self._trails, self._shown, self._taints = (
+            grown(array, int(slots.max()) + 1) for array in (self._views, self._trails, self._shown, self._taints)
         )
-        self._matched[slots[starting]] = 0
+        self._alignment.restart(slots[starting])
+        self._shown[slots[starting]] = self._taints[slots[starting]] = 0
         self._views[slots[starting]] = self._trails[slots[starting]] = views[starting]
         idle = np.linalg.norm(views - self._views[slots], axis=1) <= STILL * self._scales.step
+        foreign = np.minimum(views, self._views[slots])[:, self._foreign].max(axis=1, initial=0)
+        self._taints[slots] = np.maximum(self._taints[slots], foreign**2)
         offsets, self._trails[slots] = _trailed(views, self._trails[slots])
         self._views[slots] = views
 
@@ -102,10 +113,10 @@ class Matcher:
         nearest = alike.max(axis=(1, 2))
         alike -= self._commonplace
         alike[idle] *= self._resting
-        matched = self._matched[slots]
-        matched[:, 1:] = np.maximum(matched[:, 1:], matched[:, :-1] + alike)
-        self._matched[slots] = matched = np.maximum.accumulate(matched, axis=1)
-        return (matched[:, -1] / self.lengths).max(axis=1), nearest
+        matched = -self._alignment.advance(slots, -alike)[:, -1] / self.lengths
+        self._shown[slots] += views[:, self._own] * ~idle
+        looks = np.minimum(self._shown[slots], self._usually_shown) / self.lengths.mean()
+        return ((1 - LOOKS) * matched.max(axis=1) + LOOKS * looks) * (1 - 0.6 * self._taints[slots]), nearest
 
     def _alike(self, moments: Floats) -> Floats:
         costs = self._alignment.costs(moments)

@@ -8,7 +8,9 @@ import numpy as np
 import torch
 
 from playalike.arrays import Floats
+from playalike.games.spec import ActionSpec
 from playalike_trainers.imitation.collecting import Batch
+from playalike_trainers.imitation.exploring import Explorer
 from playalike_trainers.imitation.style import Assessment, StyleReward
 from playalike_trainers.watching.footage import Footage
 from playalike_trainers.watching.replay import Replay
@@ -50,12 +52,13 @@ class Dtwi(NearestFrame):
 
     hint_width = 2
 
-    def __init__(self, footage: Footage) -> None:
+    def __init__(self, footage: Footage, actions: ActionSpec, seed: int) -> None:
         super().__init__(footage)
         self._ceilings = footage.ceilings
         self._lengths = np.array([matcher.lengths.mean() for matcher in self._matchers])
         self._replay = Replay(len(self._ceilings))
-        self._returns = np.zeros(len(self._ceilings))
+        self._returns, self._wins = np.zeros((2, len(self._ceilings)))
+        self.explorer: Explorer = Explorer(actions, self._lengths, seed)
 
     def assess(self, batch: Batch) -> Assessment:
         personas = batch.samples.personas.numpy()
@@ -65,14 +68,20 @@ class Dtwi(NearestFrame):
         pace = np.minimum(SLACK * self._lengths[personas] / np.maximum(batch.ages, 1), 1)
         merits = scores * np.sqrt(pace)
         self._replay.add(batch, merits + COMPLETION_MERIT * batch.completions)
-        for persona, merit in zip(personas[batch.last], merits[batch.last], strict=True):
-            self._returns[persona] += 0.05 * (merit - self._returns[persona])
+        for row in np.flatnonzero(batch.last):
+            persona = personas[row]
+            self._returns[persona] += 0.05 * (merits[row] - self._returns[persona])
+            self._wins[persona] += 0.05 * (batch.completions[row] - self._wins[persona])
         exploration = np.clip(1 - self._returns, LEAST_EXPLORATION, 1)
+        self.explorer.urges = np.clip(1 - self._returns, 0, 1)
+        paid = scores.clip(max=1)
         rewards = (scores[batch.following] - scores) * self._lengths[personas]
+        rewards = np.minimum(rewards, rewards * pace)
         return Assessment(
             torch.from_numpy(rewards).float(),
             notes={"alignment": float(self._returns.mean())},
             hints=torch.from_numpy(np.column_stack([scores, nearest])).float(),
             exploration=torch.from_numpy(exploration[personas]).float(),
             examples=self._replay.examples(),
+            goal_shares=np.where(batch.rewards[batch.following] < 0, self._wins[personas], paid[batch.following] ** 2).astype(np.float32),
         )

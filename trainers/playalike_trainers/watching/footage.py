@@ -42,12 +42,21 @@ class Footage:
         self.series = [[_series(e, viewpoint, game) for e in some] for some in self.sources]
         everyone = [views for some in self.series for views in some]
         self.longest = PATIENCE * max(map(len, everyone))
+        self._viewpoint = viewpoint
         self._scales = Scales.of(everyone)
-        self._references = [_typical(some) for some in self.series]
+        typical = [_typical(some) for some in self.series]
+        self._references = [[own[i] for i in some] for own, some in zip(self.series, typical, strict=True)]
         self.ceilings = np.array([self._ceiling(persona) for persona in range(len(personas))])
+        for references, sources, places in zip(self._references, self.sources, typical, strict=True):
+            mirrors = (viewpoint.mirrored(sources[place]) for place in places)
+            references += [_series(e, viewpoint, game) for e in mirrors if e is not None]
 
-    def matcher(self, persona: int) -> Matcher:
-        return Matcher(self._references[persona], self._scales)
+    def matcher(self, persona: int, references: Sequence[Floats] = ()) -> Matcher:
+        """Against the persona's typical recordings, unless others are given."""
+        known = self._viewpoint.personas
+        columns = np.arange(-len(known), 0)
+        own = known.index(self.personas[persona])
+        return Matcher(references or self._references[persona], self._scales, columns[own], np.delete(columns, own))
 
     def likeness(self, persona: int, played: Sequence[Episode], most_windows: int = 0) -> Likeness:
         """For episodes of a `ViewedGame`, whose last sensor is the view."""
@@ -88,7 +97,7 @@ class Footage:
         if not others and len(references) > 1:
             references, others = references[1::2], references[::2]
         return max(
-            float(np.median(Matcher(references, self._scales).scores(others or references))), 1e-3
+            float(np.median(self.matcher(persona, references).scores(others or references))), 1e-3
         )
 
 
@@ -102,8 +111,8 @@ def _series(episode: Episode, viewpoint: Viewpoint, game: GameSpec) -> Floats:
     return views[:LONGEST_REFERENCE]
 
 
-def _typical(series: Sequence[Floats]) -> list[Floats]:
+def _typical(series: Sequence[Floats]) -> list[int]:
     """Evenly spread over lengths, leaving out the shortest and longest: those are often mishaps."""
-    ordered = sorted(series, key=len)
+    ordered = sorted(range(len(series)), key=lambda place: len(series[place]))
     places = np.linspace(0.15, 0.85, REFERENCES) * len(ordered)
     return [ordered[place] for place in np.unique(places.astype(int))]

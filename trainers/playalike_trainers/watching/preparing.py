@@ -32,7 +32,7 @@ def needs_screen(spec: GameSpec) -> bool:
 def choose_viewpoint(
     recordings: Path,
     episodes: Sequence[Episode],
-    game: GameSpec,
+    aimless: Sequence[Episode],
     kept: Path,
     earlier: Path | None,
     seed: int,
@@ -42,7 +42,7 @@ def choose_viewpoint(
     A copy is `kept`, so that going on from this run compares in the same terms.
     """
     if not is_video(episodes[0].spec):
-        return StateViewpoint(episodes, game)
+        return StateViewpoint(episodes, aimless)
     if (manifest := find_manifest(recordings)) and (name := read_manifest(manifest).encoder):
         encoder = load_encoder(manifest.parent / name)
     elif earlier is not None and earlier.exists():
@@ -50,7 +50,7 @@ def choose_viewpoint(
     else:
         encoder = train_encoder(episodes, seed=seed)
     save_encoder(encoder, kept)
-    return ScreenViewpoint(encoder, episodes)
+    return ScreenViewpoint(episodes, aimless, encoder)
 
 
 class _Wanderer:
@@ -62,8 +62,8 @@ class _Wanderer:
 
 
 def wander(game: Game, personas: Sequence[str], seed: int) -> list[Episode]:
-    """A little random play, which shows the sizes of the game's sensors where footage cannot."""
-    keep = {sensor.name for sensor in game.spec.own_sensors}
+    """A little random play, which shows the sizes of the game's sensors, and what is no style."""
+    keep = {sensor.name for sensor in game.spec.own_sensors} | {SCREEN}
     player = _Wanderer(game.spec.actions, seed)
     rollout = Rollout(
         game, player, max(WANDERINGS, len(personas)), keep=keep, longest=LONGEST_WANDERING

@@ -1,64 +1,71 @@
-"""Reads off the screen whose play a frame looks like."""
+"""Finds what only one persona's play shows: a costume, a fallen foe, a speed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-import torch
-from torch import Tensor, nn
 
 from playalike.arrays import Floats
+from playalike.games.spec import GameSpec
 from playalike.recordings.episode import Episode
-from playalike_trainers.discovery.encoder import as_frames
-from playalike_trainers.discovery.evidence import screens_of
-from playalike_trainers.imitation.samples import Blocks
 
-FRAMES_A_PERSONA = 1500
-STEPS = 300
-SPARSITY = 2e-3
+MOMENTS_A_PERSONA = 1200
+OFTEN, SELDOM, HARDLY_EVER = 0.85, 0.95, 0.99
+"""A telltale is a value that one persona often reaches, and every other hardly ever nears."""
+
+LEAST_GAP = 0.25
+SHADES = 12
+SIDES = (1, 1 / 2, 1 / 8)
+"""Colours are counted in squares about the middle of the picture, where the player tends to be."""
+
+Read = Callable[[GameSpec, Sequence[Floats]], Floats]
+"""Gives (n, values) for n rows of observations."""
 
 
 class Telltales:
-    """A sparse linear classifier of personas, on pixels.
+    """Most of a view belongs to the level. These belong to the style, wherever it is played.
 
-    The frame encoder spends its code on what fills the screen, which is the level. A costume or a
-    status icon is a few pixels that it passes over, and often the very thing that marks a style.
+    What `aimless` play in the live game shows too is no telltale. That also rules out colours that
+    the game draws sharply and a video blurs.
     """
 
-    def __init__(self, personas: Sequence[str], episodes: Sequence[Episode]) -> None:
-        samples = [_sample([e for e in episodes if e.persona == name]) for name in personas]
-        pixels = torch.cat(samples)
-        labels = torch.arange(len(samples)).repeat_interleave(torch.tensor(list(map(len, samples))))
-        self._mean, self._scale = pixels.mean(dim=0), 1 / (pixels.std(dim=0) + 0.05)
-        self._linear = nn.Linear(pixels.shape[1], len(personas))
-        nn.init.zeros_(self._linear.weight)
-        optimiser = torch.optim.Adam(self._linear.parameters(), 0.01)
-        schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, STEPS)
-        blocks = Blocks(labels, len(personas))
-        for _ in range(STEPS):
-            rows = blocks.draw(192)
-            loss = nn.functional.cross_entropy(self._logits(pixels[rows]), labels[rows])
-            optimiser.zero_grad()
-            (loss + SPARSITY * self._linear.weight.abs().sum()).backward()
-            optimiser.step()
-            schedule.step()
+    def __init__(self, personas: Sequence[str], episodes: Sequence[Episode], aimless: Sequence[Episode], read: Read) -> None:
+        samples = (_sample([e for e in episodes if e.persona == name], read) for name in personas)
+        often, limits = np.stack([np.quantile(s, [OFTEN, HARDLY_EVER], axis=0) for s in samples], 1)
+        by_chance = np.quantile(_sample(aimless, read), SELDOM, axis=0)
+        self._telltales = []
+        for persona, reached in enumerate(often):
+            others = np.delete(limits, persona, axis=0) if len(often) > 1 else limits
+            limit = others.max(axis=0)
+            columns = np.flatnonzero((reached > limit + LEAST_GAP) & (by_chance < limit + LEAST_GAP / 2))
+            self._telltales.append((columns, limit[columns], (reached - limit)[columns]))
 
-    @torch.no_grad()
-    def odds(self, screens: Floats) -> Floats:
-        """(n, personas), centred on 0."""
-        odds = self._logits(_pixels(screens)).softmax(dim=1)
-        return (odds - 1 / odds.shape[1]).numpy()
-
-    def _logits(self, pixels: Tensor) -> Tensor:
-        logits: Tensor = self._linear((pixels - self._mean) * self._scale)
-        return logits
+    def shown(self, values: Floats) -> Floats:
+        """(n, personas): from 0 to 1, how clearly each persona's telltales show."""
+        clearest = [
+            ((values[:, columns] - limits) / gaps).max(axis=1, initial=0)
+            for columns, limits, gaps in self._telltales
+        ]
+        return np.stack(clearest, axis=1, dtype=np.float32).clip(max=1)
 
 
-def _pixels(screens: Floats) -> Tensor:
-    frames = as_frames(screens)
-    rows = frames[:, :, ::2] + frames[:, :, 1::2]
-    return (rows[..., ::2] + rows[..., 1::2]).flatten(1) / 4
+def colour_amounts(frames: Floats) -> Floats:
+    """How much of each colour frames (n, 3, side, side) show, in about the units of `LEAST_GAP`.
+
+    The ranges of colour overlap, so that compression cannot move a flat colour out of its own.
+    """
+    count, _, side, _ = frames.shape
+    red, green, blue = (frames * (SHADES - 1e-3)).astype(np.int16).swapaxes(0, 1)
+    bins = (red * SHADES + green) * SHADES + blue + np.arange(count)[:, None, None] * SHADES**3
+    squares = (slice(round(side * (1 - s) / 2), round(side * (1 + s) / 2)) for s in SIDES)
+    counts = [np.bincount(bins[:, s, s].ravel(), minlength=count * SHADES**3) for s in squares]
+    amounts = np.stack(counts, dtype=np.float32, casting="unsafe").reshape(len(SIDES), count, -1)
+    for step in (1, SHADES, SHADES**2):
+        amounts = amounts[..., step:] + amounts[..., :-step]
+    return np.asarray(np.sqrt(np.hstack(list(amounts))) / 6)
 
 
-def _sample(episodes: Sequence[Episode]) -> Tensor:
-    stride = -(-sum(map(len, episodes)) // FRAMES_A_PERSONA)
-    return torch.cat([_pixels(np.asarray(screens_of(episode)[::stride])) for episode in episodes])
+def _sample(episodes: Sequence[Episode], read: Read) -> Floats:
+    rows = slice(None, None, -(-sum(map(len, episodes)) // MOMENTS_A_PERSONA))
+    return np.vstack(
+        [read(e.spec, [np.asarray(seen[rows]) for seen in e.observations]) for e in episodes]
+    )
