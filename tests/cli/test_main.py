@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from tests.sdk.recordings.takes import make_take
+
 LOADED = """
 import sys
 from playalike_cli.main import main
@@ -29,6 +31,23 @@ def test_recording_does_not_import_torch(tmp_path):
     loaded = modules_loaded("record", "example:navigation", *options)
     assert "numpy" in loaded
     assert "torch" not in loaded
+
+
+def test_looking_at_recordings_imports_no_large_library(tmp_path):
+    make_take(tmp_path)
+    large = {"torch", "scipy", "pandas", "av", "grpc", "onnx", "onnxruntime"}
+    for command in ("inspect", "episodes"):
+        assert not modules_loaded(command, tmp_path) & large
+
+
+def test_no_function_that_does_not_train_imports_torch():
+    code = (
+        "import sys, playalike, playalike_trainers as trainers\n"
+        "[getattr(playalike, name) for name in playalike.__all__]\n"
+        "trainers.discover, trainers.restyle\n"
+        "sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_wrong_input_gets_one_message_and_status_2(playalike_command, tmp_path):

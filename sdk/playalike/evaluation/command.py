@@ -7,9 +7,9 @@ from playalike.evaluation.results import Evaluation
 from playalike.evaluation.trial import EPISODES, run_trial
 from playalike.evaluation.yardstick import Yardstick, prefer_unseen
 from playalike.games.address import open_game
-from playalike.games.matching import require_match
-from playalike.recordings.consistency import require_consistent
+from playalike.games.narrowing import narrowed
 from playalike.recordings.reading import read_recordings
+from playalike.recordings.sensing import sensed_as
 from playalike.recordings.splitting import split_long, without_impossible_actions
 from playalike.reports.likeness import likeness_context
 from playalike.reports.page import write_page
@@ -54,7 +54,7 @@ def evaluate(
             "The report of the run that made the model shows how closely it follows them."
         )
     remedy = "Give recordings of the game that the model was trained on."
-    require_match(require_consistent(whole), str(recordings), bot.spec, str(model), remedy)
+    whole = sensed_as(whole, bot.spec, str(model), remedy)
     compared, unseen = prefer_unseen(whole, set(bot.metadata.learnt_from))
     yardstick = Yardstick(bot.personas, whole, compared)
     with open_game(
@@ -65,8 +65,8 @@ def evaluate(
         behaviour=behaviour,
         like=bot.spec,
     ) as live:
-        bot.require_fit(live.spec, str(game))
-        trial = run_trial(live, bot, yardstick, recordings_unseen=unseen, episodes=episodes)
+        seen = narrowed(live, bot.require_fit(live.spec, str(game)))
+        trial = run_trial(seen, bot, yardstick, recordings_unseen=unseen, episodes=episodes)
     if out is not None:
         write_document(Path(out) / "evaluation.json", trial.evaluation)
         context = likeness_context(trial)

@@ -38,7 +38,7 @@ class Model:
     """
 
     def __init__(self, path: str | Path, seed: int = 0) -> None:
-        self.path = Path(path)
+        self.path = Path(path).expanduser()
         self._session = _open_session(self.path, seed)
         self._inputs = {entry.name: entry.shape for entry in self._session.get_inputs()}
         self._outputs = {entry.name for entry in self._session.get_outputs()}

@@ -12,6 +12,7 @@ import numpy as np
 from playalike.arrays import Pixels
 from playalike.errors import InputError
 from playalike.games.address import open_game
+from playalike.games.matching import pair_sensors
 from playalike.games.python_game import PythonGame
 from playalike.games.spec import SCREEN
 from playalike.recordings import video
@@ -49,10 +50,16 @@ def _replay(episode: Episode, rows: range, game: str | None) -> list[Pixels]:
     with open_game(f"{game}{'&' if '?' in game else '?'}episode={episode.seed}", agents=1) as again:
         assert isinstance(again, PythonGame)
         step, recorded = again.reset(), episode.own_observations
+        # The game may have gained, lost or resized sensors since it was recorded.
+        shared = {
+            index: recorded[place]
+            for place, index in pair_sensors(again.spec, episode.spec).items()
+            if again.spec.sensors[index].shape == recorded[place].shape[1:]
+        }
         for row in range(rows.stop):
-            seen = (step.decisions.observations[index][0] for index in again.spec.own_indices)
-            pairs = zip(seen, recorded, strict=True)
-            if not all(np.allclose(now, then[row], atol=1e-3) for now, then in pairs):
+            now = step.decisions.observations
+            alike = [np.allclose(now[i][0], then[row], atol=1e-3) for i, then in shared.items()]
+            if not alike or not all(alike):
                 raise InputError(
                     f"{episode.file or 'The bot'} plays out differently when replayed in {game}. "
                     "Give the level that was recorded, or record again with --screen."

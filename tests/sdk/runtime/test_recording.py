@@ -106,7 +106,23 @@ def test_keyboard_play_is_saved_as_human(tmp_path, monkeypatch):
     assert json.loads(result.file.with_suffix(".json").read_text())["player"] == "human"
 
 
-@pytest.mark.parametrize("persona", ["", "..", "a/b", "a\\b", "NUL", "what?", ".hidden", "x" * 99])
+@pytest.mark.parametrize(
+    "persona",
+    [
+        "",
+        "..",
+        "a/b",
+        "a\\b",
+        "NUL",
+        "con .txt",
+        "COM¹",
+        "CONIN$",
+        "end.",
+        "what?",
+        ".hid",
+        "x" * 99,
+    ],
+)
 def test_a_name_that_is_no_safe_folder_is_refused(tmp_path, persona):
     with pytest.raises(playalike.InputError, match="cannot be the name of a folder"):
         playalike.record(GAME, persona, tmp_path / "out")

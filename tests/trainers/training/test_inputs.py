@@ -15,7 +15,7 @@ from playalike import InputError
 from playalike.games.spec import Sensor
 from playalike.runtime.model import Model
 from playalike_examples.batched_game import BatchedGame
-from playalike_trainers import export, train
+from playalike_trainers import discover, export, train
 from playalike_trainers.training.checkpoint import Checkpoint
 from tests.trainers.lane import Lane
 from tests.trainers.training.test_command import BRIEF
@@ -129,3 +129,9 @@ def test_going_on_renumbers_the_inputs_for_the_game_as_it_is_now(run, recordings
     assert Checkpoint.read(out).state.metadata.used == (0,)
     assert input_widths(result.model) == [4, 2, 4, 2]
     assert [likeness.completion for likeness in result.evaluation.personas] == [1, 1]
+
+
+def test_discovery_reads_takes_from_both_versions_alike(recordings, tmp_path):
+    found = discover(recordings, tmp_path)
+    pairs = {(episode.file.parent.name, episode.style) for episode in found.episodes}
+    assert len(pairs) == len(found.styles) == 2

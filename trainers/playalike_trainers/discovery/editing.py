@@ -5,8 +5,10 @@ from pathlib import Path
 
 from playalike.errors import InputError
 from playalike.recordings.discovery import DISCOVERY, Discovery
-from playalike.recordings.manifest import MANIFEST, Entry, read_manifest, save_manifest
-from playalike.recordings.personas import persona_folder, tidy_persona
+from playalike.recordings.editing import edit_rows
+from playalike.recordings.listing import Listed
+from playalike.recordings.manifest import MANIFEST, read_manifest, save_manifest
+from playalike.recordings.personas import checked_persona, tidy_persona
 from playalike.recordings.reading import read_recordings
 from playalike.storage import read_document
 from playalike_trainers.discovery.publishing import publish, study
@@ -30,7 +32,10 @@ def restyle(
     found = read_document(folder / DISCOVERY, Discovery, "Give a folder that discover wrote.")
     manifest = read_manifest(folder / MANIFEST)
     unions = [(new, [old]) for old, new in (rename or {}).items()] + list((merge or {}).items())
-    _edit(manifest.episodes, unions, drop, restore, folder)
+    known = {entry.persona for entry in manifest.episodes if entry.persona}
+    names = _new_names([(new, list(map(tidy_persona, old))) for new, old in unions], known)
+    rows = [Listed(entry) for entry in manifest.episodes]
+    edit_rows(rows, folder, drop=drop, restore=restore, relabel=names)
     save_manifest(folder / MANIFEST, manifest)
 
     encoder = None
@@ -46,37 +51,12 @@ def restyle(
     return publish(folder, seen, points, names, notes, found.seed)
 
 
-def _edit(
-    entries: Sequence[Entry],
-    unions: Sequence[tuple[str, Sequence[str]]],
-    drop: Sequence[str],
-    restore: Sequence[str],
-    folder: Path,
-) -> None:
-    known = {entry.persona for entry in entries if entry.persona}
-
-    def existing(name: str) -> str:
-        if tidy_persona(name) not in known:
-            raise InputError(f"{folder} has no style {name!r}. It has {', '.join(sorted(known))}.")
-        return tidy_persona(name)
-
-    fates = {existing(name): True for name in drop} | {existing(name): False for name in restore}
-    new_names = _new_names([(new, list(map(existing, old))) for new, old in unions], known)
-    for entry in entries:
-        if entry.persona:
-            entry.dropped = fates.get(entry.persona, entry.dropped)
-            entry.persona = new_names.get(entry.persona, entry.persona)
-    if all(entry.dropped for entry in entries):
-        raise InputError(f"That would drop every style in {folder}. Keep at least one.")
-
-
 def _new_names(unions: Sequence[tuple[str, Sequence[str]]], known: set[str]) -> dict[str, str]:
     """A merge cannot be undone, so no rename may cause one unasked."""
     new_names: dict[str, str] = {}
     taken = {name.casefold() for name in known.difference(*(old for _, old in unions))}
     for wanted, old_names in unions:
-        new = tidy_persona(wanted)
-        persona_folder(Path(), new)
+        new = checked_persona(tidy_persona(wanted))
         if "," in new or "=" in new:
             raise InputError(f"The name {new!r} could not be given in a mix. Leave out , and =.")
         if new.casefold() in taken:

@@ -11,6 +11,7 @@ from playalike.games.spec import PROBE, GameSpec, Sensor
 from playalike.recordings.consistency import require_consistent
 from playalike.recordings.episode import Episode
 from playalike.recordings.imported import TELEMETRY, WORD_MARK
+from playalike.recordings.sensing import sensed_as
 from playalike_trainers.discovery.evidence import Channel, continued
 
 _MOTION = tuple(Channel(name, PROBE, "motion") for name in ("speed", "vertical speed", "turning"))
@@ -29,6 +30,8 @@ class StateReader:
             self.channels += _MOTION
 
     def read(self, episode: Episode) -> tuple[Floats, Floats]:
+        if not self._by_name:
+            (episode,) = sensed_as([episode], self._spec, "the other recordings")
         chosen = zip(self._spec.actions.branches, episode.actions.discrete.T, strict=True)
         one_hot = [branch[:, None] == np.arange(size) for size, branch in chosen]
         parts = [continued(np.hstack([episode.actions.continuous, *one_hot]))]

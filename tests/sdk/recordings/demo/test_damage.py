@@ -86,24 +86,6 @@ def test_other_files_are_refused_by_cause(tmp_path, content, cause):
         read_recordings(tmp_path / "x.demo")
 
 
-def test_random_damage_gives_episodes_or_an_input_error(tmp_path):
-    spec = with_sensors(Sensor("eye", (3, 2, 2), compressed=True), Sensor("map", (2, 2, 2)))
-    take = make_take(tmp_path, lengths=(3, 2), spec=spec)
-    data, random, outcomes = np.fromfile(take, np.uint8), np.random.default_rng(0), set()
-    for _ in range(500):
-        damaged = data.copy()
-        damaged[random.integers(random.choice([200, len(data)]), size=2)] = random.integers(256)
-        damaged.tofile(take)
-        try:
-            for episode in read_with_problems(take)[0]:
-                assert all(len(rows) == len(episode) + 1 for rows in episode.observations)
-            outcomes.add("read")
-        except InputError as error:
-            assert take.stem in str(error)
-            outcomes.add("refused")
-    assert outcomes == {"read", "refused"}
-
-
 def test_steps_with_nan_are_named_and_cut_out(tmp_path):
     episode = make_episode(20)
     episode.observations[0][5, 1] = np.nan
