@@ -88,25 +88,29 @@ def measure(steps: int, sensors: tuple[Sensor, ...]) -> dict[str, float]:
         }
 
 
-def heap_up(game: str, folder: Path) -> None:
-    """Takes of HEAP_BYTES in all, each of which repeats the records of two episodes."""
+def heap_up(game: str, folder: Path) -> int:
+    """Takes of HEAP_BYTES in all, each of which repeats two episodes. Gives their steps."""
+    steps = 0
     for persona in CameraGame.personas:
         take = playalike.record(game, persona, folder, scripted=True, episodes=2).file
         assert take is not None
         data, edges = take.read_bytes(), find_frames(take).edges
         records = data[edges[0] : edges[-1]]
+        repeats = HEAP_BYTES // HEAP_TAKES // len(records) + 1
         for number in range(1, HEAP_TAKES // len(CameraGame.personas) + 1):
             with take.with_stem(f"take-{number:03}").open("wb") as file:
                 file.write(data[: edges[0]])
-                file.writelines([records] * (HEAP_BYTES // HEAP_TAKES // len(records) + 1))
+                file.writelines([records] * repeats)
                 file.write(data[edges[-1] :])
+            steps += repeats * (len(edges) - 1)
+    return steps
 
 
 def measure_memory(camera: str) -> dict[str, list[float]]:
     game = f"{ADDRESS}?camera={camera}"
     with TemporaryDirectory() as name:
         heap, run, cache = (Path(name) / part for part in ("recordings", "run", "cache"))
-        heap_up(game, heap)
+        steps = heap_up(game, heap)
         judging = "--game", game, "--recordings", heap, "--episodes", 4, "--agents", 8
         commands = {
             "inspect": [heap],
@@ -118,7 +122,6 @@ def measure_memory(camera: str) -> dict[str, list[float]]:
             for command, arguments in commands.items()
         }
         size = sum(take.stat().st_size for take in heap.rglob("*.demo"))
-        steps = sum(len(find_frames(take)) for take in heap.rglob("*.demo"))
         return {"input": [size / 1e9, steps], **figures}
 
 

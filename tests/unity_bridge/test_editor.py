@@ -93,15 +93,17 @@ def test_an_agent_is_checked_against_its_model(harness, model_with):
         model_with(sensors=(replace(SENSORS[0], shape=(4, 6)), *SENSORS[1:])),
         model_with(actions=ActionSpec(0, (2, 3))),
         model_with(timing=Timing(0.02, 4)),
+        model_with(timing=Timing(0.01, 10)),
     ]
     seen = harness.run("Editing.Check", ["Entities"], models)["seen"]
 
-    fitting, untimed, (sensors,), (actions,), (timing,) = seen["fits"]
+    fitting, untimed, (sensors,), (actions,), (timing,), (same_pace,) = seen["fits"]
     assert fitting == untimed == seen["names"] == []
     assert "senses Entities (4x6)" in sensors
     assert "has Entities (8x6)" in sensors
     assert "[2, 3]" in actions
     assert "Decision Period to 4" in timing
+    assert "Decision Period to 10" in same_pace
 
 
 def test_names_that_would_take_the_sliders_input_are_found(harness):

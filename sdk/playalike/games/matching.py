@@ -56,7 +56,8 @@ def rule_differences(given: GameSpec, wanted: GameSpec) -> Iterator[Difference]:
     if actions[0] != actions[1]:
         yield Difference("the action set", *actions)
     if given.timing and wanted.timing and not _same_timing(given.timing, wanted.timing):
-        yield Difference("the timing", *map(_describe_timing, (given.timing, wanted.timing)))
+        timings = _describe_timing(given.timing), _describe_timing(wanted.timing)
+        yield Difference("the timing", *timings)
 
 
 def pair_sensors(given: GameSpec, wanted: GameSpec) -> dict[int, int]:

@@ -90,10 +90,8 @@ def _save(path: Path, rows: Sequence[Listed], edited: set[Listed]) -> Path:
         for row in edited:
             row.entry.fingerprint = row.whole[0].fingerprint
     # An episode's entries in this manifest replace all that a subfolder's has for it.
-    touched = {(row.entry.file, row.entry.index) for row in edited}
-    manifest.episodes = [
-        row.entry for row in rows if row.is_stored or (row.entry.file, row.entry.index) in touched
-    ]
+    touched = {id(row.whole) for row in edited}
+    manifest.episodes = [row.entry for row in rows if row.is_stored or id(row.whole) in touched]
     save_manifest(path, manifest)
     return path
 

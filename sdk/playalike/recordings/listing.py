@@ -2,14 +2,14 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playalike.errors import InputError
 from playalike.recordings.episode import Episode
 from playalike.recordings.finding import Found
-from playalike.recordings.manifest import Entry, Manifest, relative_path, select
+from playalike.recordings.manifest import Entry, Manifest, select
 from playalike.recordings.source import Source
 
 FileReader = Callable[[Sequence[Path]], Mapping[Path, Sequence[Episode]]]
@@ -46,19 +46,14 @@ def list_folder(source: Source, found: Found, own: Path | None, read: FileReader
     edited: dict[Listed, list[Listed]] = {}
     strays = []
     for path, manifest in found.edits.items():
-        taken = set(edited)
+        settled_above = set(edited)
         for number, entry in enumerate(manifest.episodes):
-            fits = [
-                row
-                for row in by_key.get(_key(path.parent / entry.file), ())
-                if entry.index in (None, row.entry.index)
-                and entry.fingerprint in (None, row.whole[0].fingerprint)
-            ]
-            for row in (row for row in fits if row not in taken):
+            rows = [r for r in by_key.get(_key(path.parent / entry.file), ()) if _fits(entry, r)]
+            for row in set(rows) - settled_above:
                 moved = entry.model_copy(update={"file": row.entry.file, "index": row.entry.index})
-                edited.setdefault(row, []).append(Listed(moved, row.whole, path == own))
-            if not fits:
-                strays += [Listed(entry)] * (path == own)
+                edited.setdefault(row, []).append(Listed(moved, row.whole, is_stored=path == own))
+            if not rows:
+                strays.append(Listed(entry, is_stored=path == own))
                 source.report(
                     "missing",
                     f"{path}: entry {number} ({entry.file}) is not applied, since that play is no "
@@ -68,12 +63,17 @@ def list_folder(source: Source, found: Found, own: Path | None, read: FileReader
     return [one for row in unedited for one in edited.get(row, [row])] + strays
 
 
+def _fits(entry: Entry, row: Listed) -> bool:
+    is_named = entry.index in (None, row.entry.index)
+    return is_named and entry.fingerprint in (None, row.whole[0].fingerprint)
+
+
 def list_manifest(
     source: Source, manifest: Manifest, found: Found, read: FileReader, with_dropped: bool
 ) -> list[Listed]:
     """What the manifest at `source.path` lists. Other files in its folder count as dropped."""
     folder = source.path.parent
-    files = {entry.file: _locate(entry, folder) for entry in manifest.episodes}
+    files = {name: _locate(name, folder) for name in {entry.file for entry in manifest.episodes}}
     wanted = [entry for entry in manifest.episodes if with_dropped or not entry.dropped]
     for entry in wanted:
         if files[entry.file] is None and not entry.dropped:
@@ -82,25 +82,31 @@ def list_manifest(
                 "relative to the manifest, so move the two together; or mend the path, or remove "
                 "its entries."
             )
-    known = {_key(file) for file in files.values() if file}
-    others = [file for file in found.personas if _key(file) not in known]
-    for file in others:
-        source.report(
-            "unlisted",
-            f"{file} is left out, since {source.path} does not list it. Take it in with: "
-            f'playalike episodes "{folder}" --restore "{relative_path(file, folder)}"',
-        )
-    located = dict.fromkeys(file for entry in wanted if (file := files[entry.file]))
-    episodes = {file: _by_index(some) for file, some in read(list(located)).items()}
+    others = _report_unlisted(source, found, filter(None, files.values()))
+    located = dict.fromkeys(filter(None, (files[entry.file] for entry in wanted)))
+    episodes: dict[Path | None, dict[int, list[Episode]]] = {
+        file: _by_index(some) for file, some in read(list(located)).items()
+    }
     listed = []
     for number, entry in enumerate(manifest.episodes):
-        file = files[entry.file]
-        listed += _expand(source, number, entry, episodes.get(file, {}) if file else {})
+        listed += _expand(source, number, entry, episodes.get(files[entry.file], {}))
     for file, some in read(others if with_dropped else []).items():
         for row in _unedited(file, some, found, folder):
             row.entry.persona, row.entry.dropped = row.persona, True
             listed.append(row)
     return listed
+
+
+def _report_unlisted(source: Source, found: Found, listed: Iterable[Path]) -> list[Path]:
+    folder, known = source.path.parent, set(map(_key, listed))
+    others = [file for file in found.personas if _key(file) not in known]
+    for file in others:
+        source.report(
+            "unlisted",
+            f"{file} is left out, since {source.path} does not list it. Take it in with: "
+            f'playalike episodes "{folder}" --restore "{file.relative_to(folder).as_posix()}"',
+        )
+    return others
 
 
 def _expand(
@@ -133,9 +139,9 @@ def _by_index(episodes: Sequence[Episode]) -> dict[int, list[Episode]]:
     return groups
 
 
-def _locate(entry: Entry, folder: Path) -> Path | None:
+def _locate(listed: str, folder: Path) -> Path | None:
     """Git and zip files move names between macOS's way of storing accents and the usual one."""
-    for name in (entry.file, *(unicodedata.normalize(f, entry.file) for f in ("NFC", "NFD"))):
+    for name in (listed, *(unicodedata.normalize(form, listed) for form in ("NFC", "NFD"))):
         file = os.path.normpath(folder.resolve() / name)
         if os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises on an impossible name
             return Path(file)

@@ -84,7 +84,7 @@ def write_manifest(
     """List episodes that were read from files, each under its `persona`."""
     manifest = Manifest(
         format=1,
-        encoder=None if encoder is None else relative_path(encoder, folder),
+        encoder=None if encoder is None else _relative(encoder, folder),
         crop=crop,
         episodes=[_entry_for(episode, folder) for episode in episodes],
     )
@@ -116,7 +116,7 @@ def _entry_for(episode: Episode, folder: Path) -> Entry:
     if episode.file is None:
         raise ValueError("a manifest can list only episodes that were read from a file")
     entry = Entry(
-        file=relative_path(episode.file, folder), index=episode.index, persona=episode.persona
+        file=_relative(episode.file, folder), index=episode.index, persona=episode.persona
     )
     if isinstance(episode, Excerpt):
         step = episode.spec.seconds_per_decision
@@ -125,7 +125,7 @@ def _entry_for(episode: Episode, folder: Path) -> Entry:
     return entry
 
 
-def relative_path(path: Path, folder: Path) -> str:
+def _relative(path: Path, folder: Path) -> str:
     path, folder = path.parent.resolve() / path.name, folder.resolve()
     # No relative path leads from one Windows drive to another.
     return os.path.relpath(path, folder) if path.anchor == folder.anchor else str(path)

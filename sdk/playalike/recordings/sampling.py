@@ -45,6 +45,7 @@ class SensorRows:
         owners = np.searchsorted(self._edges, rows, "right") - 1
         firsts = np.flatnonzero(np.diff(owners, prepend=-1))
         for owner, own in zip(owners[firsts].tolist(), np.split(rows, firsts)[1:], strict=True):
+            observations, index = self._parts[owner]
             for first in range(0, len(own), self._piece):
                 some = own[first : first + self._piece] - self._edges[owner]
-                yield rows_of(*self._parts[owner], some)
+                yield rows_of(observations, index, some)

@@ -76,7 +76,8 @@ def _without_single_rows(episodes: pd.Series, source: Source) -> pd.Series:
             f"{source.path}: episodes of a single row are left out ({is_single.sum()}), the first "
             f"in row {episodes.index[is_single][0]}.",
         )
-    return episodes[~is_single]
+    kept: pd.Series = episodes[~is_single]
+    return kept
 
 
 def _in_order(table: pd.DataFrame, episodes: pd.Series, path: Path) -> pd.Index:

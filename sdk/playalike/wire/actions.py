@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from playalike.arrays import Floats
 from playalike.games.game import Actions
 from playalike.games.spec import ActionSpec
 from playalike.wire import mlagents_pb2 as pb
@@ -60,15 +61,21 @@ def describe_behaviour(name: str, spec: ActionSpec, *, is_training: bool = True)
     return behaviour
 
 
+def _floats(chunks: list[bytes]) -> Floats:
+    if any(len(chunk) % 4 for chunk in chunks):
+        raise WireError("an action's bytes are no whole number of floats")
+    return np.frombuffer(bytearray().join(chunks), "<f4")
+
+
 def decode_actions(batch: bytes, spec: ActionSpec, count: int) -> Actions:
     """A batch of `count` AgentAction messages, in today's fields or the legacy one."""
     columns = parse(pb.ActionColumns, batch).actions
-    continuous = np.frombuffer(bytearray().join(columns.continuous[:]), "<f4")
+    continuous = _floats(columns.continuous[:])
     discrete = np.array(columns.discrete[:], np.int32)
     if not continuous.size and not discrete.size:
-        legacy = np.frombuffer(bytearray().join(columns.legacy[:]), "<f4")
+        legacy = _floats(columns.legacy[:])
         if spec.branches:
-            discrete = legacy.astype(np.int32)
+            discrete = np.nan_to_num(legacy, nan=-1).clip(-1, MAX_ACTIONS).astype(np.int32)
         else:
             continuous = legacy
     axes, branches = spec.continuous, len(spec.branches)

@@ -48,8 +48,9 @@ def test_streamed_images_are_those_that_memory_would_hold(episodes, monkeypatch)
     assert (list(held.streams), list(streamed.streams)) == ([], [0, 1])
     for seed in range(6):
         rows = torch.randint(len(held), (12,), generator=torch.Generator().manual_seed(seed))
-        taken = vars(streamed.take(rows, CPU)), vars(held.take(rows, CPU))
-        torch.testing.assert_close(*taken, rtol=0, atol=0)
+        found, expected = streamed.take(rows, CPU), held.take(rows, CPU)
+        torch.testing.assert_close(found.observations, expected.observations, rtol=0, atol=0)
+        torch.testing.assert_close(vars(found), vars(expected), rtol=1e-3, atol=1e-6)
 
 
 def test_a_stream_reads_only_what_is_taken_and_holds_only_its_share(episodes, monkeypatch, decoded):

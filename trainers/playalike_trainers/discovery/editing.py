@@ -33,9 +33,9 @@ def restyle(
     manifest = read_manifest(folder / MANIFEST)
     unions = [(new, [old]) for old, new in (rename or {}).items()] + list((merge or {}).items())
     known = {entry.persona for entry in manifest.episodes if entry.persona}
-    names = _new_names([(new, list(map(tidy_persona, old))) for new, old in unions], known)
+    renamed = _new_names([(new, list(map(tidy_persona, old))) for new, old in unions], known)
     rows = [Listed(entry) for entry in manifest.episodes]
-    edit_rows(rows, folder, drop=drop, restore=restore, relabel=names)
+    edit_rows(rows, folder, drop=drop, restore=restore, relabel=renamed)
     save_manifest(folder / MANIFEST, manifest)
 
     encoder = None

@@ -1,5 +1,6 @@
 """Plays the policy in the live game, and gathers batches for PPO."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from playalike.games.spec import VIEW
 from playalike.runtime.seats import Seats, grown
 from playalike_trainers.imitation.exploring import Explorer
 from playalike_trainers.imitation.samples import Samples
+from playalike_trainers.imitation.streaming import stored
 from playalike_trainers.networks.actor import Actor
 from playalike_trainers.networks.blueprint import Blending, BlendingKind
 from playalike_trainers.networks.policy import Policy
@@ -53,7 +55,10 @@ class Batch:
 
 
 class Collector:
-    """`draw_mix` gives the weights for a new episode. One over `longest` decisions is overdue."""
+    """`draw_mix` gives the weights for a new episode. One over `longest` decisions is overdue.
+
+    `step_seconds` is the median time that the game took for a step of the last batch.
+    """
 
     def __init__(
         self,
@@ -73,7 +78,12 @@ class Collector:
         period = policy.blueprint.blending.decisions_per_round
         self._actor = Actor(policy, Blending(kind=kind, decisions_per_round=period))
         self._step: Step | None = None
+        self.step_seconds = 0.0
         self.restart()
+
+    def play_with(self, policy: Policy) -> None:
+        """Go on with other weights of the same blueprint."""
+        self._actor.policy = policy
 
     def restart(self) -> None:
         """Begin the next batch with a reset, as is needed once someone else has used the game."""
@@ -94,15 +104,17 @@ class Collector:
             self.restart()
         step = self._game.reset() if self._step is None else self._step
         self._last_rows[:] = -1
-        log = _Log()
+        log, seconds = _Log(), []
         while log.count < max(size, 32 * self._seats.count):
             if interrupted():
                 self._step = step
                 return None
             if len(step.endings):
                 self._end(step, log)
-            step = self._game.step(self._decide(step, log))
-        self._step = step
+            actions, sent = self._decide(step, log), time.perf_counter()
+            step = self._game.step(actions)
+            seconds.append(time.perf_counter() - sent)
+        self._step, self.step_seconds = step, float(np.median(seconds))
         return log.batch(self._actor)
 
     def _end(self, step: Step, log: "_Log") -> None:
@@ -183,7 +195,8 @@ class Collector:
         mixes = self._playing[seats], self._weights[seats]
         views = memory[:, :0] if self._view is None else seen.observations[self._view]
         course = before, seen.rewards, self._ages[seats], seats, views
-        log.add(*course, *mixes, memory, allowed, actions, *self._own(seen))
+        kept = map(stored, self._game.spec.own_sensors, self._own(seen))
+        log.add(*course, *mixes, memory, allowed, actions, *(rows.numpy() for rows in kept))
 
 
 class _Log:

@@ -20,6 +20,9 @@ SAMPLE_ROWS, SAMPLE_VALUES = 8192, 2**24
 PASS_VALUES = 2**18
 """A pass over about this many observed values stays within the processor's cache."""
 
+LEAST_SHARE_TO_HOLD = 0.25
+"""Holding less of the images saves little time, and so many decisions need the room."""
+
 
 @dataclass(frozen=True)
 class Samples:
@@ -47,10 +50,9 @@ class Samples:
             self.streams[place].take(rows) if place in self.streams else part.index_select(0, rows)
             for place, part in enumerate(self.observations)
         ]
-        moved = (part.to(device) for part in picked)
         return type(self)(
-            [part / 255 if part.dtype == torch.uint8 else part for part in moved],
-            *(column.index_select(0, rows).to(device) for column in self._columns),
+            [_widened(part.to(device)) for part in picked],
+            *(_widened(column.index_select(0, rows).to(device)) for column in self._columns),
         )
 
     @classmethod
@@ -112,6 +114,12 @@ class Blocks:
         return torch.cat(blocks)
 
 
+def _widened(kept: Tensor) -> Tensor:
+    if kept.dtype == torch.uint8:
+        return kept / 255
+    return kept.float() if kept.dtype == torch.float16 else kept
+
+
 def action_rows(episodes: Sequence[Episode]) -> Tensor:
     """All the episodes' actions in the form that a policy takes."""
     actions = actions_of(episodes)
@@ -129,8 +137,9 @@ def recorded_samples(
     personas = torch.tensor([blueprint.personas.index(e.persona or "") for e in episodes])
     personas = personas.repeat_interleave(lengths)
     count = len(personas)
-    capacity = min(count, count * sampling.MOST_HELD_BYTES // max(image_bytes(episodes), 1))
-    is_large = capacity < count or (like is not None and bool(like.streams))
+    share = min(sampling.MOST_HELD_BYTES / max(image_bytes(episodes), 1), 1)
+    is_large = share < 1 or (like is not None and bool(like.streams))
+    capacity = round(share * count) if share >= LEAST_SHARE_TO_HOLD else 0
     observations, streams = [], {}
     for place, sensor in enumerate(blueprint.sensors):
         rows = SensorRows(episodes, place)
@@ -161,10 +170,16 @@ def _read_whole(rows: SensorRows) -> Tensor:
 
 @torch.no_grad()
 def with_memory(samples: Samples, episodes: Sequence[Episode], policy: Policy) -> Samples:
-    """Add what the policy would have remembered at each recorded decision."""
+    """Add what the policy would have remembered at each recorded decision.
+
+    Beside streamed images this is the largest thing held, so it is then kept in half precision.
+    """
+    kind = torch.float16 if samples.streams else torch.float32
     lengths = torch.tensor([len(episode) for episode in episodes], device=policy.device)
     codes = policy.code(samples.actions.to(policy.device))
-    samples = replace(samples, history=policy.action_traces.before_each(codes, lengths).cpu())
+    samples = replace(
+        samples, history=policy.action_traces.before_each(codes, lengths).to("cpu", kind)
+    )
     vectors = policy.encoder.vectors
     if not vectors.width:
         return samples
@@ -172,7 +187,7 @@ def with_memory(samples: Samples, episodes: Sequence[Episode], policy: Policy) -
     plain = [o if i in vectors.indices else nothing for i, o in enumerate(samples.observations)]
     parts = replace(samples, observations=plain, streams={}).in_order(policy.device)
     scaled = torch.cat([vectors(part.observations) for part in parts])
-    return replace(samples, frames=policy.frame_traces.before_each(scaled, lengths).cpu())
+    return replace(samples, frames=policy.frame_traces.before_each(scaled, lengths).to("cpu", kind))
 
 
 def _allowed(episode: Episode) -> np.ndarray:

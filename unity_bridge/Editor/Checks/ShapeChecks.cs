@@ -43,11 +43,13 @@ namespace Playalike
             if (!isSame || agent.Actions.continuous != model.actions.continuous)
                 yield return $"The model's actions are {model.actions}, but the agent's are {agent.Actions}. {remedy}";
 
-            var trained = model.timing.time_step * model.timing.decision_period;
-            var now = GameFacts.PhysicsStep * decisionPeriod;
-            if (trained > 0 && now != null && Math.Abs(now.Value - trained) > 0.01f * trained)
+            // An equal time between decisions is not enough: most games apply an action at every step.
+            var step = model.timing.time_step;
+            var isSameStep = Math.Abs(GameFacts.PhysicsStep - step) <= 0.01f * step;
+            if (step > 0 && decisionPeriod != null && (!isSameStep || decisionPeriod != model.timing.decision_period))
             {
-                yield return $"The model decides every {trained:0.###} s, but the agent every {now:0.###} s. " +
+                yield return $"The model decides every {model.timing.decision_period} steps of {step:0.####} s, " +
+                    $"but the agent every {decisionPeriod} of {GameFacts.PhysicsStep:0.####} s. " +
                     $"Set Fixed Timestep to {model.timing.time_step} " +
                     $"and Decision Period to {model.timing.decision_period}.";
             }

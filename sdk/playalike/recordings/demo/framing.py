@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playalike.arrays import Ints
 from playalike.errors import InputError
+from playalike.recordings import cache
 from playalike.recordings.limits import require_at_most
 from playalike.wire import mlagents_pb2 as pb
 from playalike.wire.batches import WireError, parse
@@ -26,6 +28,7 @@ _OLDEST_BEHAVIOUR_OPENINGS = (b"\x08", b"\x10")
 _GIT_LFS_POINTER = b"version https://git-lfs"
 _LENGTH_BYTES = 5
 _BATCH_BYTES = 2**21
+_SPAN = np.dtype([("start", np.int64), ("end", np.int64)])
 
 
 @dataclass(frozen=True)
@@ -72,24 +75,31 @@ def find_frames(path: Path) -> Frames:
     with path.open("rb") as file:
         header = _read_header(file, path)
         behaviour, oldest = _read_behaviour(file, path, size)
-        starts, edges = array("q"), array("q", [file.tell()])
+        first = file.tell()
         if oldest:
             _require_converted(file, path, size)
-        while len(starts) <= MOST_RECORDS:
-            start, end, opening = _next_frame(file, edges[-1])
-            if opening != _RECORD_OPENING or not start < end <= size:
-                break
-            starts.append(start)
-            edges.append(end)
-        remedy = "Record several shorter takes."
-        require_at_most(path, len(starts), "steps or more", MOST_RECORDS, remedy)
+        # Finding the records means reading the whole file, so a large one's places are cached.
+        count = 0 if size < cache.LARGE_BYTES else None
+        spans = cache.decode_once(path, "records", _SPAN, count, lambda: [_scan(path, first, size)])
+        starts, edges = spans["start"].copy(), np.concatenate([[first], spans["end"]])
         file.seek(edges[-1])
         rest = file.read(HEADER_BYTES)
     closed = 0 < len(rest) < HEADER_BYTES and _HEADER_OPENING.startswith(rest[:2])
-    stray = 0 if closed else size - edges[-1]
-    return Frames(
-        path.absolute(), header, behaviour, np.array(starts), np.array(edges), closed, stray, oldest
-    )
+    stray = 0 if closed else size - int(edges[-1])
+    return Frames(path.absolute(), header, behaviour, starts, edges, closed, stray, oldest)
+
+
+def _scan(path: Path, place: int, size: int) -> NDArray[np.void]:
+    spans = array("q")
+    with path.open("rb") as file:
+        for _ in range(MOST_RECORDS + 1):
+            start, place, opening = _next_frame(file, place)
+            if opening != _RECORD_OPENING or not start < place <= size:
+                break
+            spans.extend((start, place))
+    remedy = "Record several shorter takes."
+    require_at_most(path, len(spans) // 2, "steps or more", MOST_RECORDS, remedy)
+    return np.array(spans, np.int64).view(_SPAN)
 
 
 def _next_frame(file: BinaryIO, place: int) -> tuple[int, int, bytes]:

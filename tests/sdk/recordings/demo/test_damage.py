@@ -6,6 +6,8 @@ from playalike.games.spec import Sensor
 from playalike.recordings.demo.framing import find_frames
 from playalike.recordings.excerpts import excerpt, start_of
 from playalike.recordings.writing import TakeWriter, write_take
+from playalike.wire import mlagents_pb2 as pb
+from playalike.wire.batches import varint
 from tests.sdk.recordings.takes import (
     assert_same_play,
     make_episode,
@@ -120,3 +122,15 @@ def test_actions_out_of_range_or_masked_are_named_and_kept(tmp_path):
     assert [p.kind for p in problems] == ["action_out_of_range", "bad_action", "masked_action"]
     for problem, step in zip(problems, (1, 2, 4), strict=True):
         assert f"in 1 of 5 steps, first at step {step} " in problem.message
+
+
+def test_an_action_that_is_no_whole_number_of_floats_is_damage(tmp_path):
+    take = make_take(tmp_path)
+    frames = find_frames(take)
+    (record,) = frames.read(range(8, 9))
+    record.action = pb.AgentAction(continuous=b"abc").SerializeToString()
+    spoilt = varint(record.ByteSize()) + record.SerializeToString()
+    take.write_bytes(take.read_bytes()[: frames.edges[8]] + spoilt)
+    episodes, (problem,) = read_with_problems(take)
+    assert list(map(len, episodes)) == [5, 1]
+    assert "whole number of floats" in problem.message
