@@ -23,6 +23,7 @@ from playalike.games.spec import ActionSpec, GameSpec, Sensor
 from playalike.recordings.demo.framing import find_frames
 from playalike.recordings.episode import Episode
 from playalike.recordings.writing import write_take
+from playalike_trainers.training.checkpoint import Checkpoint
 
 EPISODE_LENGTH = 200
 HEAP_BYTES, HEAP_TAKES = 10**10, 20
@@ -121,6 +122,8 @@ def measure_memory(camera: str) -> dict[str, list[float]]:
             command: seconds_and_gigabytes(command, *arguments, cache=cache)
             for command, arguments in commands.items()
         }
+        if not Checkpoint.read(run).state.steps:
+            raise RuntimeError("train never got to the live game; measure on a quieter machine")
         size = sum(take.stat().st_size for take in heap.rglob("*.demo"))
         return {"input": [size / 1e9, steps], **figures}
 
