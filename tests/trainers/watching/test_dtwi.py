@@ -18,6 +18,7 @@ from playalike_trainers.networks.policy import Policy
 from playalike_trainers.training.methods import WATCHING
 from playalike_trainers.watching.alignment import Matcher, Scales
 from playalike_trainers.watching.footage import Footage
+from playalike_trainers.watching.preparing import wander
 from playalike_trainers.watching.viewpoints import StateViewpoint, ViewedGame
 from tests.sdk.games.tiny import ADDRESS as RELAY
 from tests.trainers.lane import ADDRESS, HOP, WALK
@@ -30,8 +31,13 @@ def brief(batches):
     return FROM_FOOTAGE.model_copy(update={"most_steps": batches * FROM_FOOTAGE.batch})
 
 
-def running_scores(views):
-    matcher = Matcher([ROUTE], Scales.of([ROUTE, ROUTE + 0.02]))
+def marked(route, own=0, foreign=0):
+    return np.column_stack(np.broadcast_arrays(*route.T, own, foreign)).astype(np.float32)
+
+
+def running_scores(route, own=0, foreign=0, recorded_own=0):
+    views, recorded = marked(route, own, foreign), marked(ROUTE, recorded_own)
+    matcher = Matcher([recorded], Scales.of([recorded, recorded + 0.02]), personas=2, own=0)
     steps = (
         matcher.advance(np.zeros(1, int), view[None], np.array([t == 0]))
         for t, view in enumerate(views)
@@ -42,7 +48,7 @@ def running_scores(views):
 def test_only_following_a_recording_in_order_pays():
     followed = running_scores(ROUTE)
     assert (np.diff(followed) >= 0).all()
-    assert 0.7 < followed[-1] <= 1
+    assert 0.2 < followed[-1] <= 1
     assert running_scores(ROUTE[::-1])[-1] < 0.2 * followed[-1]
 
 
@@ -51,12 +57,26 @@ def test_idling_and_looping_earn_nothing():
     assert idling[-1] == idling[9]
     looping = running_scores(ROUTE[[*range(10), *range(8, 0, -1)] * 12])
     assert looping[-1] == pytest.approx(looping[-19], abs=1e-6)
-    assert looping[-1] < 0.4
+    assert looping[-1] < 0.5 * running_scores(ROUTE)[-1]
 
 
 def test_a_detour_does_not_cancel_what_follows():
     detour = np.vstack([ROUTE[:20], np.full((30, 2), 3, np.float32), ROUTE[20:]])
     assert running_scores(detour)[-1] > 0.7 * running_scores(ROUTE)[-1]
+
+
+def test_a_telltale_pays_anywhere_but_no_longer_than_it_was_recorded():
+    elsewhere = np.tile(ROUTE + 9, (3, 1))
+    assert running_scores(elsewhere, own=0, recorded_own=1)[-1] < 0.02
+    shown = running_scores(elsewhere, own=1, recorded_own=1)
+    assert shown[-1] > 0.2
+    assert shown[-1] == pytest.approx(shown[len(ROUTE) + 1], abs=0.01)
+
+
+def test_another_personas_telltale_costs_for_good_unless_only_glimpsed():
+    clean, moments = running_scores(ROUTE)[-1], np.arange(len(ROUTE))
+    assert running_scores(ROUTE, foreign=moments == 5)[-1] > 0.8 * clean
+    assert running_scores(ROUTE, foreign=np.isin(moments, (5, 6)))[-1] < 0.4 * clean
 
 
 def as_telemetry(recordings, folder, names):
@@ -99,7 +119,7 @@ def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_p
 @pytest.mark.parametrize("method", sorted(WATCHING))
 def test_each_reward_prefers_the_personas_own_side(fork_recordings, method):
     episodes, game = playalike.read_recordings(fork_recordings), playalike.open_game(FORK)
-    viewpoint = StateViewpoint(episodes, game.spec)
+    viewpoint = StateViewpoint(episodes, wander(game, ["hop"], 0))
     torch.manual_seed(0)
     personas = ("hop", "walk")
     policy = Policy(
@@ -108,7 +128,7 @@ def test_each_reward_prefers_the_personas_own_side(fork_recordings, method):
     run = SimpleNamespace(
         footage=Footage(personas, episodes, viewpoint, game.spec),
         policy=policy,
-        state=SimpleNamespace(recipe=Recipe(discriminator_steps=100)),
+        state=SimpleNamespace(recipe=Recipe(discriminator_steps=100), seed=0, steps=0),
     )
     # Random play that hardly leaves the axis along which the recordings went.
     policy.output.bias.data[..., [WALK, HOP]] = -9

@@ -40,6 +40,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     gradient_penalty: float = Field(default=2.0, ge=0)
 
     batches_per_evaluation: int = Field(default=30, gt=0)
+    trial_episodes: int = Field(default=96, gt=0)
+    """Of each persona, in an evaluation."""
     patience: int = Field(default=4, gt=0)
     """Training stops after this many evaluations in a row that bring no improvement."""
     most_steps: int | None = Field(default=None, gt=0)
@@ -72,15 +74,16 @@ FROM_FOOTAGE = (
     .from_scratch()
     .model_copy(
         update={
-            "goal_weight": 3.0,
+            "goal_weight": 10.0,
             "style_weight": 1.0,
             "style_discount": 0.95,
             "batch": 2048,
             "epochs": 3,
             "learning_rate": 1e-3,
             "entropy_weight": 0.1,
-            "batches_per_evaluation": 50,
-            "patience": 5,
+            "batches_per_evaluation": 40,
+            "trial_episodes": 42,
+            "patience": 4,
         }
     )
 )

@@ -18,8 +18,8 @@ Part = nn.Module | torch.optim.Optimizer
 class Assessment:
     """`rewards` (n,) follow each row's action. `hints` (n, hint_width) are for the critic alone.
 
-    `exploration` (n,) scales the bonus for entropy, and `examples` are worth cloning. A gain in
-    the game's own reward counts by `goal_shares` (n,).
+    `exploration` (n,) scales the bonus for entropy, and `examples` are worth cloning. The game's
+    own reward counts by `goal_shares` (n,).
     """
 
     rewards: Tensor
@@ -35,6 +35,8 @@ class StyleReward(ABC):
     explorer: Explorer | None = None
     pure_only = False
     """Whether it scores whole episodes, which must then be played by one persona."""
+    needs: Floats | None = None
+    """Where it is `pure_only`, personas get episodes in these proportions, or else equally."""
 
     @abstractmethod
     def assess(self, batch: Batch) -> Assessment:

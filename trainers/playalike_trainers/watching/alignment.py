@@ -1,8 +1,8 @@
 """How much of a recording a bot has matched, in order. The formula is our own design.
 
 It is time warping in which only a step that moves both series on is paid, by how alike the two
-moments are. Each recorded moment thus pays once: the score lies in 0 to 1, never falls, and a
-loop finds its moments already spent. Waiting and skipping are free, so a detour that a changed
+moments are. Each recorded moment thus pays once: the score lies in 0 to 1, and a loop finds
+its moments already spent. Waiting and skipping are free, so a detour that a changed
 level forces on the bot does not cancel what comes after it.
 """
 
@@ -26,8 +26,11 @@ COMMONPLACE = 0.9
 Otherwise pacing one corridor would pass for walking every corridor that looks a little like it.
 """
 
-LOOKS = 0.25
-"""The share of the score that is for looking like the persona at all."""
+TELLTALE_SHARE = 0.25
+"""Of the score, for showing the persona's telltales as long as its recordings do, anywhere."""
+
+STRAYING = 0.6
+"""The share of the score that is lost for good once another persona's telltale has shown."""
 
 STILL, MOVING = 0.02, 0.25
 """As shares of the recordings' median step: a bot is idle below one, a recording not above it."""
@@ -74,49 +77,56 @@ def _steps(views: Floats) -> Floats:
 class Matcher:
     """Follows many agents, each in a slot, against one persona's recordings.
 
-    A second, looser matching asks only that each phase of a recording look like the persona, by
-    the `odds` columns of the view. It still pays in a place that no recording shows.
+    Views end with how clearly the telltales of each of `personas` show, and this one is `own`.
     """
 
-    def __init__(self, references: Sequence[Floats], scales: Scales, own: int, foreign: Ints) -> None:
-        self._scales, self._own, self._foreign = scales, own, foreign
-        self._taints = np.zeros(0, np.float32)
+    def __init__(
+        self, references: Sequence[Floats], scales: Scales, personas: int, own: int
+    ) -> None:
+        self._scales, self._own = scales, own - personas
+        self._foreign = np.delete(np.arange(-personas, 0), own)
         moments = [np.hstack([views, scales.motion * _offsets(views)]) for views in references]
         self._alignment = Alignment(moments, free_warping=True)
         self.lengths = self._alignment.lengths
-        self._usually_shown = float(np.mean([views[:, own].sum() for views in references]))
-        self._shown = np.zeros(0, np.float32)
+        self._most_shown = np.mean([views[:, self._own].sum() for views in references])
         everything = np.vstack(moments)
         sample = everything[:: -(-len(everything) // 500)]
         self._commonplace = np.quantile(self._alike(sample), COMMONPLACE, axis=0).astype(np.float32)
         self._resting = np.zeros((self.lengths.max(), len(references)), np.float32)
         for lane, views in enumerate(references):
             self._resting[: len(views), lane] = _steps(views) <= MOVING * scales.step
-        self._views = np.zeros((0, references[0].shape[1]), np.float32)
-        self._trails = self._views.copy()
+        self._views, self._trails = np.zeros((2, 0, references[0].shape[1]), np.float32)
+        self._shown, self._strayed = np.zeros((2, 0), np.float32)
 
     def advance(self, slots: Ints, views: Floats, starting: Bools) -> tuple[Floats, Floats]:
         """Each agent's score, and how alike its view is to the nearest recorded moment."""
-        self._views, self._trails, self._shown, self._taints = (
-            grown(array, int(slots.max()) + 1) for array in (self._views, self._trails, self._shown, self._taints)
-        )
-        self._alignment.restart(slots[starting])
-        self._shown[slots[starting]] = self._taints[slots[starting]] = 0
-        self._views[slots[starting]] = self._trails[slots[starting]] = views[starting]
-        idle = np.linalg.norm(views - self._views[slots], axis=1) <= STILL * self._scales.step
-        foreign = np.minimum(views, self._views[slots])[:, self._foreign].max(axis=1, initial=0)
-        self._taints[slots] = np.maximum(self._taints[slots], foreign**2)
+        self._begin(slots[starting], views[starting])
+        before, self._views[slots] = self._views[slots], views
+        idle = np.linalg.norm(views - before, axis=1) <= STILL * self._scales.step
         offsets, self._trails[slots] = _trailed(views, self._trails[slots])
-        self._views[slots] = views
 
         alike = self._alike(np.hstack([views, self._scales.motion * offsets]))
         nearest = alike.max(axis=(1, 2))
         alike -= self._commonplace
         alike[idle] *= self._resting
-        matched = -self._alignment.advance(slots, -alike)[:, -1] / self.lengths
+        matched = (-self._alignment.advance(slots, -alike)[:, -1] / self.lengths).max(axis=1)
+
         self._shown[slots] += views[:, self._own] * ~idle
-        looks = np.minimum(self._shown[slots], self._usually_shown) / self.lengths.mean()
-        return ((1 - LOOKS) * matched.max(axis=1) + LOOKS * looks) * (1 - 0.6 * self._taints[slots]), nearest
+        shown = np.minimum(self._shown[slots], self._most_shown) / self.lengths.mean()
+        # A glimpse of another persona's telltale, faint or for one frame, hardly counts.
+        foreign = np.minimum(views, before)[:, self._foreign].max(axis=1, initial=0) ** 2
+        self._strayed[slots] = np.maximum(self._strayed[slots], foreign)
+        scores = (1 - TELLTALE_SHARE) * matched + TELLTALE_SHARE * shown
+        return scores * (1 - STRAYING * self._strayed[slots]), nearest
+
+    def _begin(self, slots: Ints, views: Floats) -> None:
+        self._views, self._trails, self._shown, self._strayed = (
+            grown(array, int(slots.max(initial=0)) + 1)
+            for array in (self._views, self._trails, self._shown, self._strayed)
+        )
+        self._alignment.restart(slots)
+        self._views[slots] = self._trails[slots] = views
+        self._shown[slots] = self._strayed[slots] = 0
 
     def _alike(self, moments: Floats) -> Floats:
         costs = self._alignment.costs(moments)

@@ -18,6 +18,10 @@ from playalike_trainers.watching.replay import Replay
 LEAST_EXPLORATION = 0.1
 COMPLETION_MERIT = 0.3
 SLACK = 1.3
+NEWS = 0.05
+"""The weight of one episode in a persona's running means."""
+
+LEAST_NEED = 0.1
 
 
 class NearestFrame(StyleReward):
@@ -68,20 +72,26 @@ class Dtwi(NearestFrame):
         pace = np.minimum(SLACK * self._lengths[personas] / np.maximum(batch.ages, 1), 1)
         merits = scores * np.sqrt(pace)
         self._replay.add(batch, merits + COMPLETION_MERIT * batch.completions)
-        for row in np.flatnonzero(batch.last):
-            persona = personas[row]
-            self._returns[persona] += 0.05 * (merits[row] - self._returns[persona])
-            self._wins[persona] += 0.05 * (batch.completions[row] - self._wins[persona])
-        exploration = np.clip(1 - self._returns, LEAST_EXPLORATION, 1)
-        self.explorer.urges = np.clip(1 - self._returns, 0, 1)
-        paid = scores.clip(max=1)
-        rewards = (scores[batch.following] - scores) * self._lengths[personas]
-        rewards = np.minimum(rewards, rewards * pace)
+        self._take_stock(batch, merits.clip(max=1))
+        rises = (scores[batch.following] - scores) * self._lengths[personas]
+        # Winning in the wrong style is worth little, and a bot that never wins would hide to avoid
+        # the cost of losing.
+        losing = batch.rewards[batch.following] < 0
+        in_style = np.square(scores[batch.following].clip(max=1))
+        exploration = np.maximum(self.explorer.urges, LEAST_EXPLORATION)
         return Assessment(
-            torch.from_numpy(rewards).float(),
+            torch.from_numpy(np.minimum(rises, rises * pace)).float(),
             notes={"alignment": float(self._returns.mean())},
             hints=torch.from_numpy(np.column_stack([scores, nearest])).float(),
             exploration=torch.from_numpy(exploration[personas]).float(),
             examples=self._replay.examples(),
-            goal_shares=np.where(batch.rewards[batch.following] < 0, self._wins[personas], paid[batch.following] ** 2).astype(np.float32),
+            goal_shares=np.where(losing, self._wins[personas], in_style).astype(np.float32),
         )
+
+    def _take_stock(self, batch: Batch, merits: Floats) -> None:
+        for row in np.flatnonzero(batch.last).tolist():
+            persona = int(batch.samples.personas[row])
+            self._returns[persona] += NEWS * (merits[row] - self._returns[persona])
+            self._wins[persona] += NEWS * (batch.completions[row] - self._wins[persona])
+        self.explorer.urges = 1 - self._returns
+        self.needs = 1 - self._returns * (1 + self._wins) / 2 + LEAST_NEED

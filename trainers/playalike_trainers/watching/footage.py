@@ -42,21 +42,21 @@ class Footage:
         self.series = [[_series(e, viewpoint, game) for e in some] for some in self.sources]
         everyone = [views for some in self.series for views in some]
         self.longest = PATIENCE * max(map(len, everyone))
-        self._viewpoint = viewpoint
-        self._scales = Scales.of(everyone)
-        typical = [_typical(some) for some in self.series]
-        self._references = [[own[i] for i in some] for own, some in zip(self.series, typical, strict=True)]
-        self.ceilings = np.array([self._ceiling(persona) for persona in range(len(personas))])
-        for references, sources, places in zip(self._references, self.sources, typical, strict=True):
+        self._scales, self._viewed = Scales.of(everyone), viewpoint.personas
+        self._references: list[list[Floats]] = []
+        self.ceilings = np.zeros(len(personas))
+        for persona, (series, sources) in enumerate(zip(self.series, self.sources, strict=True)):
+            places = _typical(series)
+            self.ceilings[persona] = self._ceiling(persona, places)
+            # A level that has been turned round is played as in a mirror, and in the same style.
             mirrors = (viewpoint.mirrored(sources[place]) for place in places)
-            references += [_series(e, viewpoint, game) for e in mirrors if e is not None]
+            mirrored = [_series(e, viewpoint, game) for e in mirrors if e is not None]
+            self._references.append([*(series[place] for place in places), *mirrored])
 
     def matcher(self, persona: int, references: Sequence[Floats] = ()) -> Matcher:
         """Against the persona's typical recordings, unless others are given."""
-        known = self._viewpoint.personas
-        columns = np.arange(-len(known), 0)
-        own = known.index(self.personas[persona])
-        return Matcher(references or self._references[persona], self._scales, columns[own], np.delete(columns, own))
+        telltales = len(self._viewed), self._viewed.index(self.personas[persona])
+        return Matcher(references or self._references[persona], self._scales, *telltales)
 
     def likeness(self, persona: int, played: Sequence[Episode], most_windows: int = 0) -> Likeness:
         """For episodes of a `ViewedGame`, whose last sensor is the view."""
@@ -71,10 +71,10 @@ class Footage:
             episodes=len(played),
             decisions=sum(map(len, played)),
             recorded_minutes=sum(episode.seconds for episode in self.recordings[persona]) / 60,
-            compared_decisions=sum(map(len, self._references[persona])),
+            compared_decisions=sum(map(len, recorded)),
             completion=completion(played) or None,
             duration=float(np.median(list(map(len, series))) / np.median(list(map(len, recorded)))),
-            alignment=float(scores[persona].mean()),
+            alignment=float(scores[persona].clip(max=1).mean()),
             recognised=float(np.mean(scores.argmax(axis=0) == persona)),
         )
 
@@ -89,11 +89,9 @@ class Footage:
         )
         return Trial(evaluation, [[] for _ in played], played)
 
-    def _ceiling(self, persona: int) -> float:
-        references = self._references[persona]
-        others = [
-            views for views in self.series[persona] if all(views is not r for r in references)
-        ]
+    def _ceiling(self, persona: int, places: list[int]) -> float:
+        references = [self.series[persona][place] for place in places]
+        others = [views for i, views in enumerate(self.series[persona]) if i not in places]
         if not others and len(references) > 1:
             references, others = references[1::2], references[::2]
         return max(

@@ -28,7 +28,13 @@ class Telltales:
     the game draws sharply and a video blurs.
     """
 
-    def __init__(self, personas: Sequence[str], episodes: Sequence[Episode], aimless: Sequence[Episode], read: Read) -> None:
+    def __init__(
+        self,
+        personas: Sequence[str],
+        episodes: Sequence[Episode],
+        aimless: Sequence[Episode],
+        read: Read,
+    ) -> None:
         samples = (_sample([e for e in episodes if e.persona == name], read) for name in personas)
         often, limits = np.stack([np.quantile(s, [OFTEN, HARDLY_EVER], axis=0) for s in samples], 1)
         by_chance = np.quantile(_sample(aimless, read), SELDOM, axis=0)
@@ -36,16 +42,19 @@ class Telltales:
         for persona, reached in enumerate(often):
             others = np.delete(limits, persona, axis=0) if len(often) > 1 else limits
             limit = others.max(axis=0)
-            columns = np.flatnonzero((reached > limit + LEAST_GAP) & (by_chance < limit + LEAST_GAP / 2))
+            columns = np.flatnonzero(
+                (reached > limit + LEAST_GAP) & (by_chance < limit + LEAST_GAP / 2)
+            )
             self._telltales.append((columns, limit[columns], (reached - limit)[columns]))
 
-    def shown(self, values: Floats) -> Floats:
+    def shown(self, values: Floats, summed_up: Callable[..., Floats]) -> Floats:
         """(n, personas): from 0 to 1, how clearly each persona's telltales show."""
-        clearest = [
-            ((values[:, columns] - limits) / gaps).max(axis=1, initial=0)
-            for columns, limits, gaps in self._telltales
-        ]
-        return np.stack(clearest, axis=1, dtype=np.float32).clip(max=1)
+        shown = np.zeros((len(values), len(self._telltales)), np.float32)
+        for persona, (columns, limits, gaps) in enumerate(self._telltales):
+            if len(columns):
+                each = ((values[:, columns] - limits) / gaps).clip(0, 1)
+                shown[:, persona] = summed_up(each, axis=1)
+        return shown
 
 
 def colour_amounts(frames: Floats) -> Floats:

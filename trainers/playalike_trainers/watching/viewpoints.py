@@ -26,14 +26,16 @@ class Viewpoint(ABC):
     Over the recordings, codes have mean 0 and a mean squared length of about 1.
     """
 
-    def __init__(self, recordings: Sequence[Episode], aimless: Sequence[Episode], code_width: int) -> None:
+    def __init__(
+        self, recordings: Sequence[Episode], aimless: Sequence[Episode], code_width: int
+    ) -> None:
         self.personas = sorted({episode.persona or "" for episode in recordings})
         self._telltales = Telltales(self.personas, recordings, aimless, self._values)
         self.width = code_width + len(self.personas)
 
     def view(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         """(n, width) for n rows of a recording's or the game's observations."""
-        shown = self._telltales.shown(self._values(spec, observations))
+        shown = self._telltales.shown(self._values(spec, observations), self._sum_up)
         return np.hstack([self._code(spec, observations), shown])
 
     def mirrored(self, episode: Episode) -> Episode | None:
@@ -47,6 +49,9 @@ class Viewpoint(ABC):
     def _values(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         """What the telltales read."""
 
+    @abstractmethod
+    def _sum_up(self, telltales: Floats, axis: int) -> Floats: ...
+
 
 class ScreenViewpoint(Viewpoint):
     """The frame encoder's code. The telltales count colours, since the code misses small things."""
@@ -58,35 +63,36 @@ class ScreenViewpoint(Viewpoint):
         super().__init__(recordings, aimless, CODE)
 
     def mirrored(self, episode: Episode) -> Episode:
-        screen = screen_index(episode.spec)
-        seen = enumerate(episode.observations)
-        return replace(
-            episode, observations=[rows[:][..., ::-1].copy() if i == screen else rows for i, rows in seen]
-        )
+        observations = list(episode.observations)
+        screen = _screen_of(episode.spec)
+        observations[screen] = observations[screen][..., ::-1].copy()
+        return replace(episode, observations=observations)
 
     def _code(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
-        return self._encoder.encode(_screens(spec, observations))
+        return self._encoder.encode(observations[_screen_of(spec)])
 
     def _values(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
-        return colour_amounts(as_frames(_screens(spec, observations)).numpy())
+        return colour_amounts(as_frames(observations[_screen_of(spec)]).numpy())
+
+    def _sum_up(self, telltales: Floats, axis: int) -> Floats:
+        """The colours of one thing are many telltales, and any of them shows it."""
+        return np.asarray(telltales.max(axis))
 
 
-def _screens(spec: GameSpec, observations: Sequence[Floats]) -> Floats:
+def _screen_of(spec: GameSpec) -> int:
     index = screen_index(spec)
     if index is None:
         raise InputError(
             f"The recordings are video, and the game's {spec.behaviour} sends no picture to "
             "compare them with. Add the Screen Sensor to the agent; the model will not need it."
         )
-    return observations[index]
+    return index
 
 
 class StateViewpoint(Viewpoint):
     """The vector values that recordings and game both have, by name, standardised."""
 
-    def __init__(
-        self, recordings: Sequence[Episode], aimless: Sequence[Episode]
-    ) -> None:
+    def __init__(self, recordings: Sequence[Episode], aimless: Sequence[Episode]) -> None:
         recorded, live = _value_places(recordings[0].spec), _value_places(aimless[0].spec)
         self._names = [name for name in recorded if name in live]
         if not self._names:
@@ -107,6 +113,10 @@ class StateViewpoint(Viewpoint):
     def _values(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         values = self._standardised(spec, observations)
         return np.hstack([values, -values])
+
+    def _sum_up(self, telltales: Floats, axis: int) -> Floats:
+        """Each value is a thing of its own, and the easiest must not stand for the others."""
+        return np.asarray(telltales.mean(axis))
 
     def _standardised(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         scaled = (self._columns(spec, observations) - self._mean) * self._scale

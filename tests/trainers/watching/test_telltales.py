@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from playalike.games.game import Actions
+from playalike.games.spec import SCREEN, ActionSpec, GameSpec, Sensor
+from playalike.recordings.episode import Episode
+from playalike_trainers.watching.telltales import Telltales, colour_amounts
+
+SPEC = GameSpec("Blots", (Sensor(SCREEN, (3, 64, 64)),), ActionSpec())
+RED, GREEN, BLUE = np.eye(3)[..., None, None] * 0.8
+
+
+def frames(*colours, corner=2):
+    pictures = np.full((21, 3, 64, 64), 0.3, np.float32)
+    for place, colour in enumerate(colours):
+        pictures[..., corner : corner + 5, 6 * place : 6 * place + 5] = colour
+    return pictures
+
+
+def episode(persona, *colours):
+    nothing = Actions.zeros(SPEC.actions, 20)
+    return Episode(SPEC, [frames(*colours)], nothing, np.zeros(20), "game", persona=persona)
+
+
+def shown(pictures, aimless=()):
+    recordings = [episode("a", RED, BLUE), episode("b", GREEN, BLUE)]
+    telltales = Telltales(
+        "ab", recordings, [episode("a", *aimless)], lambda _, seen: colour_amounts(seen[0])
+    )
+    return telltales.shown(colour_amounts(pictures), np.max)[0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("colours", "expected"), [([RED], [1, 0]), ([BLUE], [0, 0]), ([GREEN, RED], [1, 1])]
+)
+def test_only_what_one_persona_shows_tells_and_it_tells_anywhere(colours, expected):
+    assert shown(frames(*colours, corner=55)) == pytest.approx(expected)
+
+
+def test_a_colour_that_compression_has_shifted_still_tells():
+    assert shown(frames(RED + 0.04)) == pytest.approx([1, 0])
+
+
+def test_what_aimless_play_shows_does_not_tell():
+    assert shown(frames(RED, GREEN), aimless=[RED]) == pytest.approx([0, 1])
