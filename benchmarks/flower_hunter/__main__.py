@@ -28,7 +28,7 @@ from playalike_trainers.imitation.recipe import Recipe
 NAME, PAGE = "flower_hunter", "human-play.md"
 LEVEL, STYLES, FOLDS, EPISODES = 2, 3, 3, 64
 METHODS = ("cloning", "multigail")
-RECIPE = Recipe(most_steps=730_000)
+RECIPE = Recipe(most_steps=1_200_000)
 
 Styles = list[list[Episode]]
 Side = tuple[list[Floats], list[float] | None]

@@ -38,6 +38,8 @@ class Blueprint(BaseModel):
     personas: tuple[str, ...]
     network: Network = "fast"
     hidden: int = 128
+    ramps: int = 0
+    """For each value of the plain vector sensors."""
     persona_heads: bool = True
     recalls_actions: bool = True
     recalls_frames: bool = True

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from playalike.games.spec import Sensor, Voxels
-from playalike_trainers.networks.inputs import OneHot, Standardiser, Vectors, joined, present
+from playalike_trainers.networks.inputs import OneHot, Ramps, Standardiser, Vectors, joined, present
 
 
 class Reader(nn.Module):
@@ -93,14 +93,15 @@ class Encoder(nn.Module):
 
     width: int
 
-    def __init__(self, sensors: Sequence[Sensor]) -> None:
+    def __init__(self, sensors: Sequence[Sensor], ramps: int = 0) -> None:
         super().__init__()
         self.vectors = Vectors(sensors)
+        self.ramps = Ramps(self.vectors.width, ramps) if ramps else None
         self.indices = [i for i in range(len(sensors)) if i not in self.vectors.indices]
         self.readers: Sequence[Reader] = nn.ModuleList(  # type: ignore[assignment]
             self.reader_for(sensors[index]) for index in self.indices
         )
-        self.width = self.vectors.width + sum(reader.width for reader in self.readers)
+        self.width = self.vectors.width * (1 + ramps) + sum(reader.width for reader in self.readers)
 
     def reader_for(self, sensor: Sensor) -> Reader:
         if sensor.voxels is not None:
@@ -109,11 +110,15 @@ class Encoder(nn.Module):
 
     def fit(self, observations: Sequence[Tensor]) -> None:
         self.vectors.fit(observations)
+        if self.ramps is not None:
+            self.ramps.fit(self.vectors(observations))
         for index, reader in zip(self.indices, self.readers, strict=True):
             reader.fit(observations[index])
 
     def forward(self, observations: Sequence[Tensor]) -> Tensor:
         parts = [self.vectors(observations)] if self.vectors.width else []
+        if self.ramps is not None:
+            parts.append(self.ramps(parts[0]))
         parts += [
             reader(observations[index])
             for index, reader in zip(self.indices, self.readers, strict=True)

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from playalike.games.spec import Sensor, Voxels
 
 MOST_DEVIATIONS = 5.0
+RAMPS_A_VALUE, MOST_RAMPED_VALUES = 12, 64
 
 
 class Standardiser(nn.Module):
@@ -53,6 +54,45 @@ class Vectors(nn.Module):
 
     def _joined(self, observations: Sequence[Tensor]) -> Tensor:
         return joined([observations[index] for index in self.indices])
+
+
+class Ramps(nn.Module):
+    """Cuts each value's recorded range into equally busy stretches, each with a ramp from 0 to 1.
+
+    A small network is slow to learn a sharp edge, such as where a door is, from the value alone.
+    """
+
+    starts: Tensor
+    slopes: Tensor
+    means: Tensor
+
+    def __init__(self, values: int, count: int) -> None:
+        super().__init__()
+        self.width = values * count
+        for name in ("starts", "slopes", "means"):
+            self.register_buffer(name, torch.zeros(values, count))
+
+    def fit(self, rows: Tensor) -> None:
+        count = self.starts.shape[1]
+        for column, values in enumerate(rows.T):
+            distinct, repeats = values.unique(return_counts=True)
+            if len(distinct) > count:
+                # The commonest value often stands for "none", and would take most of the ramps.
+                others = values[values != distinct[repeats.argmax()]]
+                edges = others.quantile(torch.linspace(0, 1, count + 1, device=rows.device))
+                self.starts[column] = edges[:-1]
+                self.slopes[column] = torch.where(edges.diff() > 1e-3, 1 / edges.diff(), 0)
+        self.means += self(rows).mean(dim=0).view_as(self.means)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        ramps = ((rows.unsqueeze(2) - self.starts) * self.slopes).clamp(0, 1)
+        return (ramps - self.means).flatten(1)
+
+
+def ramps_for(sensors: Sequence[Sensor]) -> int:
+    """Only an agent with a few values and nothing else gets any: its network has time to spare."""
+    is_small = sum(sensor.size for sensor in sensors) <= MOST_RAMPED_VALUES
+    return RAMPS_A_VALUE * (is_small and all(sensor.is_plain_vector for sensor in sensors))
 
 
 def joined(parts: Sequence[Tensor]) -> Tensor:

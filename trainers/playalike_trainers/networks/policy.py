@@ -16,7 +16,9 @@ from playalike_trainers.networks.traces import Traces
 
 
 def build_encoder(blueprint: Blueprint) -> Encoder:
-    return (PaperEncoder if blueprint.network == "paper" else Encoder)(blueprint.sensors)
+    if blueprint.network == "paper":
+        return PaperEncoder(blueprint.sensors)
+    return Encoder(blueprint.sensors, blueprint.ramps)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from playalike.recordings.consistency import newest
 from playalike.recordings.episode import Episode
 from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.networks.blueprint import Blending, BlendingKind, Blueprint, Network
+from playalike_trainers.networks.inputs import ramps_for
 from playalike_trainers.training.checkpoint import Checkpoint
 from playalike_trainers.training.folder import RunFolder
 from playalike_trainers.training.inputs import Inputs, choose_inputs, inherit_inputs, require_known
@@ -137,6 +138,7 @@ def _blueprint(material: Material, recipe: Recipe, network: Network) -> Blueprin
         personas=material.personas,
         network=network,
         hidden=256 if network == "paper" else 128,
+        ramps=ramps_for(spec.own_sensors) if recipe.cloning and network == "fast" else 0,
         persona_heads=recipe.persona_heads,
         recalls_actions=recipe.persona_heads,
         recalls_frames=recipe.persona_heads and recipe.cloning and has_vectors,
