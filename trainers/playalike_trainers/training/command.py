@@ -64,7 +64,8 @@ def train(
     clock = Clock(choices.minutes(minutes), folder.stop)
     hardware = choices.device(device)
     origin = Origin.find(folder, resume, start_from, seed)
-    play = read_play(Path(recordings))
+    recordings = Path(recordings).expanduser()
+    play = read_play(recordings)
     recorded = newest_spec(play)
     has_actions = not recorded.actions.is_empty
     method = choices.method(
@@ -99,7 +100,7 @@ def train(
         material = Material.of(play, inputs, origin.seed)
         played, footage = narrowed(live, inputs.used) if live else None, None
         if played is not None and method in WATCHING:
-            played, footage, material = _watch(played, material, Path(recordings), folder, origin)
+            played, footage, material = _watch(played, material, recordings, folder, origin)
         checkpoint = origin.checkpoint(material, str(recordings), method, *settings)
         stack.enter_context(choices.threads(material.spec, checkpoint.state.blueprint.network))
         run = stack.enter_context(

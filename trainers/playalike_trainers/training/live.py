@@ -3,19 +3,22 @@
 import math
 import time
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from playalike.arrays import Floats
 from playalike.games.game import Game
 from playalike.progress import Bar, progress
+from playalike_trainers.imitation.alternating import lessons
 from playalike_trainers.imitation.collecting import Collector
 from playalike_trainers.imitation.ppo import GoalReward, Ppo
+from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.imitation.steering import SteeredGoal
 from playalike_trainers.imitation.style import StyleReward
 from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.run import Run
-from playalike_trainers.training.selection import EPISODES, Selector, penalty
+from playalike_trainers.training.selection import Selector, penalty
 from playalike_trainers.training.state import Score
 
 NOISE = 0.006
@@ -23,9 +26,6 @@ NOISE = 0.006
 
 FAR_FROM_RIGHT = 0.06
 PURE_EPISODES = 0.7
-LEAST_NEED = 0.15
-"""A persona that has far to go gets more of the episodes, but none is left out."""
-
 FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
 
 
@@ -67,6 +67,9 @@ class LiveTraining:
                 if run.state.steps > steps and not run.clock.stopped:
                     self._evaluate()
                     collector.restart()
+                if self._least_penalty <= NOISE:
+                    # No evaluation could count as an improvement on that.
+                    break
         return self._best
 
     def _must_end(self) -> bool:
@@ -77,13 +80,15 @@ class LiveTraining:
     def _play_round(self, ppo: Ppo, collector: Collector, bar: Bar) -> None:
         run, state, recipe = self._run, self._run.state, self._run.state.recipe
         round_started = run.clock.elapsed
-        for number in range(1, recipe.batches_per_evaluation + 1):
-            started = time.perf_counter()
-            batch = collector.collect(recipe.batch, self._must_end)
-            if batch is None:
-                return
-            notes = ppo.update(batch)
+        # With long episodes, evaluations would otherwise take most of the time.
+        judged = sum(likeness.decisions for likeness in self._best.personas)
+        count = max(recipe.batches_per_evaluation, judged // recipe.batch)
+        batches = iter(partial(collector.collect, recipe.batch, self._must_end), None)
+        learnt = lessons(collector, ppo, islice(batches, count))
+        started = time.perf_counter()
+        for number, (batch, notes) in enumerate(learnt, 1):
             seconds = time.perf_counter() - started
+            started += seconds
             state.steps += batch.decisions
             state.live_seconds += seconds
             rate = batch.decisions / seconds
@@ -92,7 +97,7 @@ class LiveTraining:
             if run.save_is_due:
                 run.save()
             # The estimate supposes that no further evaluation improves.
-            batches_left = (recipe.patience - self._stale) * recipe.batches_per_evaluation - number
+            batches_left = (recipe.patience - self._stale) * count - number
             now = run.clock.elapsed
             left = min(batches_left * (now - round_started) / number, max(self._deadline - now, 0))
             bar.update(now / (now + left), f"{state.steps:,} decisions, {rate:,.0f} a second", left)
@@ -101,7 +106,7 @@ class LiveTraining:
         run = self._run
         score = record_score(run, self._selector)
         episodes = min(likeness.episodes for likeness in score.personas)
-        noise = NOISE * max(EPISODES / episodes, 1) ** 0.5
+        noise = NOISE * max(Recipe().trial_episodes / episodes, 1) ** 0.5
         self._stale = 0 if score.penalty < self._least_penalty - NOISE else self._stale + 1
         self._least_penalty = min(self._least_penalty, score.penalty)
         # A tie goes to the later model: it has met more of the rare troubles that a trial misses.
@@ -114,9 +119,8 @@ class LiveTraining:
 
     def _draw_mix(self, style: StyleReward) -> Floats:
         personas = len(self._run.material.personas)
-        if style.explorer is not None:
-            needs = style.explorer.urges + LEAST_NEED
-            return np.asarray(self._random.multinomial(1, needs / needs.sum()), float)
+        if style.needs is not None:
+            return np.asarray(self._random.multinomial(1, style.needs / style.needs.sum()), float)
         if style.pure_only or self._random.random() < PURE_EPISODES:
             return np.asarray(np.arange(personas) == self._random.integers(personas), float)
         return self._random.choice(FRACTIONS, personas)

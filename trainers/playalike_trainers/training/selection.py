@@ -19,7 +19,6 @@ from playalike.runtime.model import Model
 from playalike_trainers.networks.policy import Policy
 from playalike_trainers.training.checkpoint import Checkpoint
 
-EPISODES = 96
 WINDOWS = 500
 
 
@@ -33,17 +32,19 @@ def penalty(personas: Sequence[Likeness]) -> float:
 
 
 def _penalty(likeness: Likeness) -> float:
+    off_pace = abs(math.log(likeness.duration or 1))
+    total = 0.1 * off_pace
     if likeness.alignment is not None:
-        shortfalls = likeness.completion, likeness.recognised, min(likeness.alignment, 1)
-        return sum(1 - (share or 0) for share in shortfalls) / 2
-    total = 0.0
+        shares = likeness.completion, likeness.recognised, likeness.alignment
+        return total + sum(1 - (share or 0) for share in shares) / 2
     if likeness.completion is not None and likeness.recorded_completion is not None:
         shortfall = likeness.recorded_completion - likeness.completion
         # Winning more often than the player did is also unlike them, if less harmful.
         total += max(shortfall, -0.25 * (shortfall + COMPLETION_MARGIN), 0)
+    # A game that pays for speed hurries a leisurely persona, and little else shows it.
+    total += 0.3 * max(off_pace - 0.1, 0)
     total += 3 * (likeness.divergence or 0)
-    total += 0.3 * max((likeness.tell_apart or 0.5) - 0.5, 0)
-    return total + 0.1 * abs(math.log(likeness.duration or 1))
+    return total + 0.3 * max((likeness.tell_apart or 0.5) - 0.5, 0)
 
 
 class Selector:
@@ -59,7 +60,7 @@ class Selector:
         self._pure = np.eye(len(standard.personas), dtype=np.float32)
 
     def likeness(self, policy: Policy) -> list[Likeness]:
-        played = self.play(policy, self._pure, EPISODES)
+        played = self.play(policy, self._pure, self._checkpoint.state.recipe.trial_episodes)
         return [self.standard.likeness(i, some, WINDOWS) for i, some in enumerate(played)]
 
     def play(self, policy: Policy, mixes: Floats, each: int) -> list[list[Episode]]:

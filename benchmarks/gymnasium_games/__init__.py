@@ -1,0 +1,1 @@
+"""Games that had no part in choosing the defaults."""
