@@ -5,7 +5,6 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit, xlogy
-from scipy.stats import hypergeom
 
 from playalike.arrays import Floats, Ints
 
@@ -25,6 +24,9 @@ def chance_of_rise(before: ArrayLike, after: ArrayLike, counts: tuple[int, int])
 
     This is Fisher's exact test with the mid-p correction.
     """
+    # It takes most of a second to import, and only a comparison with a baseline needs it.
+    from scipy.stats import hypergeom
+
     split = hypergeom(sum(counts), np.add(before, after), counts[1])
     beyond, exactly = np.array([split.sf(np.asarray(after)), split.pmf(np.asarray(after))])
     return np.asarray(np.nan_to_num(beyond + exactly / 2, nan=0.5))

@@ -14,6 +14,8 @@ from playalike.games.spec import PROBE, GameSpec
 
 Ending = Literal["game", "step_limit", "cut_off"]
 
+SHORT = 64
+
 
 @dataclass(frozen=True, eq=False)
 class Episode:
@@ -66,6 +68,9 @@ class Episode:
         """Tells this stretch of play from others, wherever its file is moved to."""
         parts = (self.actions.continuous, self.actions.discrete, self.rewards)
         content = b"".join(np.asarray(part, np.float32).tobytes() for part in parts)
+        if len(self) < SHORT:
+            # So few presses recur by chance, and a twin would pass for an episode that was learnt.
+            content += b"%d" % self.index
         return hashlib.blake2b(content, digest_size=5).hexdigest()
 
     @property
