@@ -1,8 +1,5 @@
 """Times the DTW kernel beside tslearn, and `discover` on a long video and on many episodes."""
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
 import warnings
@@ -13,8 +10,8 @@ from typing import Any
 
 import av
 import numpy as np
-import psutil
 
+from benchmarks.commands import seconds_and_gigabytes
 from benchmarks.discovery_data import personas_of, pictures_of_play, play
 from benchmarks.discovery_videos import captured, write_video
 from benchmarks.tables import RESULTS, measured, write_table
@@ -50,16 +47,8 @@ def time_dtw(dimensions: int) -> list[float]:
 def time_discover(recordings: Path) -> list[float]:
     """Seconds and peak gigabytes of the whole command, with nothing cached."""
     with tempfile.TemporaryDirectory() as folder:
-        command = ["-m", "playalike_cli", "discover", str(recordings), "--out", f"{folder}/out"]
-        environment = {**os.environ, "PLAYALIKE_CACHE": f"{folder}/cache"}
-        started, peak = time.perf_counter(), 0
-        child = psutil.Popen([sys.executable, *command], env=environment, stdout=subprocess.DEVNULL)
-        while child.poll() is None:
-            peak = max(peak, child.memory_info().rss)
-            time.sleep(0.05)
-        if child.returncode:
-            raise RuntimeError(f"discover failed on {recordings}")
-        return [time.perf_counter() - started, peak / 1e9]
+        out, cache = Path(folder, "out"), Path(folder, "cache")
+        return seconds_and_gigabytes("discover", recordings, "--out", out, cache=cache)
 
 
 def long_video(minutes: int) -> Path:

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
-from playalike.games.game import Game, Sightings, Step
-from playalike.games.wrapper import Wrapper
-
-Seen = TypeVar("Seen", bound=Sightings)
+from playalike.arrays import Floats
+from playalike.games.game import Game, Sightings
+from playalike.games.wrapper import Resensed
 
 
 def narrowed(game: Game, indices: Sequence[int]) -> Game:
@@ -15,14 +13,11 @@ def narrowed(game: Game, indices: Sequence[int]) -> Game:
     return game if tuple(indices) == game.spec.own_indices else _Narrowed(game, indices)
 
 
-class _Narrowed(Wrapper):
+class _Narrowed(Resensed):
     def __init__(self, game: Game, indices: Sequence[int]) -> None:
         super().__init__(game)
         self._kept = (*indices, *game.spec.bridge_indices)
         self.spec = replace(game.spec, sensors=tuple(game.spec.sensors[i] for i in self._kept))
 
-    def present(self, step: Step) -> Step:
-        return replace(step, decisions=self._cut(step.decisions), endings=self._cut(step.endings))
-
-    def _cut(self, seen: Seen) -> Seen:
-        return replace(seen, observations=[seen.observations[index] for index in self._kept])
+    def sense(self, seen: Sightings) -> list[Floats]:
+        return [seen.observations[index] for index in self._kept]

@@ -1,8 +1,11 @@
 """Games that stand between another game and its player."""
 
+from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 
-from playalike.games.game import Actions, Game, Step
+from playalike.arrays import Floats
+from playalike.games.game import Actions, Game, Sightings, Step
 
 
 class Wrapper(Game):
@@ -26,6 +29,18 @@ class Wrapper(Game):
 
     def close(self) -> None:
         self.inner.close()
+
+
+class Resensed(Wrapper):
+    """Shows other sensors than the game's, for decisions and endings alike."""
+
+    @abstractmethod
+    def sense(self, seen: Sightings) -> list[Floats]: ...
+
+    def present(self, step: Step) -> Step:
+        decisions = replace(step.decisions, observations=self.sense(step.decisions))
+        endings = replace(step.endings, observations=self.sense(step.endings))
+        return replace(step, decisions=decisions, endings=endings)
 
 
 class StoppedError(Exception):

@@ -44,7 +44,7 @@ class Alignment:
     start anywhere. Each moment of a reference then counts once at most, which suits negative costs.
     """
 
-    def __init__(self, references: Sequence[Floats], free_warping: bool = False) -> None:
+    def __init__(self, references: Sequence[Floats], *, free_warping: bool = False) -> None:
         _require_series(references)
         self._references = _References(references, _centre(references), np.float32)
         self.lengths = self._references.lengths

@@ -111,6 +111,6 @@ def _features(sensor: Sensor, rows: Floats) -> Floats:
         return present
     if len(sensor.shape) == 2:
         return np.hstack([rows.min(axis=1), rows.max(axis=1)])
-    if len(sensor.shape) == 3:
+    if sensor.is_image:
         return np.hstack([rows.mean(axis=(2, 3)), rows.max(axis=(2, 3))])
     return rows[:, :: 1 + sensor.size // MOST_FEATURES]

@@ -1,3 +1,5 @@
+import itertools
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,19 +11,25 @@ import playalike
 import playalike_trainers
 from benchmarks.discovery_data import film
 from playalike.errors import InputError
+from playalike.games.game import Actions
+from playalike.games.spec import SCREEN, ActionSpec, GameSpec, Sensor
+from playalike.recordings.episode import Episode
 from playalike.runtime.model import Model
 from playalike.runtime.model_player import play_mixes
+from playalike_trainers.discovery.encoder import FrameEncoder
 from playalike_trainers.imitation.collecting import Collector
 from playalike_trainers.imitation.recipe import FROM_FOOTAGE, Recipe
 from playalike_trainers.networks.blueprint import Blueprint
 from playalike_trainers.networks.policy import Policy
 from playalike_trainers.training.methods import WATCHING
 from playalike_trainers.watching.alignment import Matcher, Scales
+from playalike_trainers.watching.dtwi import Dtwi
 from playalike_trainers.watching.footage import Footage
 from playalike_trainers.watching.preparing import wander
-from playalike_trainers.watching.viewpoints import StateViewpoint, ViewedGame
+from playalike_trainers.watching.viewed_game import ViewedGame
+from playalike_trainers.watching.viewpoints import ScreenViewpoint, StateViewpoint
 from tests.sdk.games.tiny import ADDRESS as RELAY
-from tests.trainers.lane import ADDRESS, HOP, WALK
+from tests.trainers.lane import ADDRESS, HOP, WALK, Lane
 
 FORK = f"{ADDRESS}?kind=fork"
 ROUTE = np.column_stack([np.linspace(-1, 1, 40), np.zeros(40)]).astype(np.float32)
@@ -144,6 +152,62 @@ def test_with_actions_dtwi_starts_from_a_clone(fork_recordings, tmp_path):
     result = playalike_trainers.train(fork_recordings, tmp_path, FORK, "dtwi", recipe=recipe)
     assert result.steps > 0
     assert max(likeness.divergence for likeness in result.evaluation.personas) < 0.05
+
+
+def test_wins_count_in_a_game_that_reports_no_outcomes():
+    game = playalike.open_game("gym:FrozenLake-v1?is_slippery=false")
+    torch.manual_seed(0)
+    policy = Policy(
+        Blueprint(sensors=game.spec.sensors, actions=game.spec.actions, personas=("a",))
+    )
+    batch = Collector(game, policy, lambda: np.ones(1), 500).collect(8192, lambda: False)
+    assert batch.completions.any()
+    assert (batch.completions == (batch.rewards > 0)).all()
+
+
+def sweep(persona, way, length=30):
+    """A bar that crosses the screen from the middle."""
+    places = 31.5 + way * np.linspace(0, 28, length + 1)
+    frames = np.abs(np.arange(64) - places[:, None, None, None]) < 3
+    frames = np.broadcast_to(frames, (length + 1, 3, 64, 64)).astype(np.float32)
+    spec = GameSpec("Bar", (Sensor(SCREEN, (3, 64, 64)),), ActionSpec())
+    nothing = Actions.zeros(spec.actions, length)
+    return Episode(spec, [frames], nothing, np.zeros(length), "cut_off", persona=persona)
+
+
+def likeness_to_first(recordings, played):
+    torch.manual_seed(0)
+    viewpoint = ScreenViewpoint(recordings, [sweep("a", 0)], FrameEncoder("vae"))
+    footage = Footage(viewpoint.personas, recordings, viewpoint, played.spec)
+    views = viewpoint.view(played.spec, played.observations)
+    return footage.likeness(0, [replace(played, observations=[views])])
+
+
+def test_a_mirror_image_counts_unless_it_is_another_personas_style():
+    left, right = [sweep("a", -1)] * 2, sweep("b", 1)
+    assert likeness_to_first(left, right).alignment > 0.9
+    assert likeness_to_first([*left, right, right], right).recognised == 0
+    assert likeness_to_first([*left, right, right], right).alignment < 0.6
+
+
+def test_a_recording_too_long_to_follow_still_has_its_whole_duration(monkeypatch):
+    monkeypatch.setattr("playalike_trainers.watching.footage.LONGEST_REFERENCE", 10)
+    assert likeness_to_first([sweep("a", 1)], sweep("a", 1)).duration == 1
+
+
+def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordings, monkeypatch):
+    monkeypatch.setattr(Lane, "step_limit", 10**6)
+    episodes, game = playalike.read_recordings(fork_recordings), playalike.open_game(FORK, agents=4)
+    viewpoint = StateViewpoint(episodes, wander(game, ["hop"], 0))
+    torch.manual_seed(0)
+    spec, personas = game.spec, ("hop", "walk")
+    policy = Policy(Blueprint(sensors=spec.own_sensors, actions=spec.actions, personas=personas))
+    mixes = itertools.cycle(np.eye(2))
+    batch = Collector(ViewedGame(game, viewpoint), policy, mixes.__next__, 500).collect(400, bool)
+    dtwi = Dtwi(Footage(personas, episodes, viewpoint, spec), spec.actions, 0)
+    assert not batch.last.any()
+    assert dtwi.assess(batch).examples is not None
+    assert (dtwi.explorer.urges < 1).all()
 
 
 def test_videos_give_a_model_that_needs_no_screen(tmp_path):

@@ -52,7 +52,7 @@ def screen_index(spec: GameSpec) -> int | None:
     cameras = (
         index
         for index, sensor in enumerate(spec.sensors)
-        if len(sensor.shape) == 3 and sensor.shape[0] in (1, 3)
+        if sensor.is_image and sensor.shape[0] in (1, 3)
     )
     screen = spec.index_of(SCREEN)
     return next(cameras, None) if screen is None else screen

@@ -120,10 +120,12 @@ class Collector:
     def _end(self, step: Step, log: "_Log") -> None:
         endings, spec = step.endings, self._game.spec.actions
         seats = self._seat(endings.ids)
-        won = [event.agent for event in step.events if event.completed and event.agent is not None]
+        said = {event.agent: event.completed for event in step.events if event.kind == "outcome"}
+        seemed = ~endings.interrupted & (endings.rewards > 0)
+        won = list(map(said.get, endings.ids.tolist(), seemed.tolist()))
         log.last.extend(range(log.count, log.count + len(seats)))
         log.final.extend(log.count + np.flatnonzero(~endings.interrupted))
-        log.completions.extend(log.count + np.flatnonzero(np.isin(endings.ids, won)))
+        log.completions.extend(log.count + np.flatnonzero(np.array(won, bool)))
         allowed = np.ones((len(seats), sum(spec.branches)), np.float32)
         actions = np.zeros((len(seats), spec.continuous + len(spec.branches)), np.float32)
         self._write(log, endings, seats, self._memory[seats], allowed, actions)

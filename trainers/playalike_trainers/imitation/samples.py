@@ -46,14 +46,19 @@ class Samples:
 
     def take(self, rows: Tensor, device: torch.device) -> Self:
         """These rows, ready for a network on `device`."""
+        kept = self.select(rows)
+        return type(self)(
+            [_widened(part.to(device)) for part in kept.observations],
+            *(_widened(column.to(device)) for column in kept._columns),
+        )
+
+    def select(self, rows: Tensor) -> Self:
+        """These rows, in the compact form in which they are kept."""
         picked = [
             self.streams[place].take(rows) if place in self.streams else part.index_select(0, rows)
             for place, part in enumerate(self.observations)
         ]
-        return type(self)(
-            [_widened(part.to(device)) for part in picked],
-            *(_widened(column.index_select(0, rows).to(device)) for column in self._columns),
-        )
+        return type(self)(picked, *(column.index_select(0, rows) for column in self._columns))
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:

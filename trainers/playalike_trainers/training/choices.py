@@ -65,7 +65,7 @@ def device(name: str) -> torch.device:
 def threads(spec: GameSpec, network: Network) -> Iterator[None]:
     """A small network gains little from more threads, which would spin on the game's core."""
     before = torch.get_num_threads()
-    if network == "fast" and all(len(sensor.shape) < 3 for sensor in spec.own_sensors):
+    if network == "fast" and not any(sensor.is_image for sensor in spec.own_sensors):
         torch.set_num_threads(1)
     try:
         yield

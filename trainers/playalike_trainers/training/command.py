@@ -25,7 +25,7 @@ from playalike_trainers.training.run import Run
 from playalike_trainers.training.stages import run_stages
 from playalike_trainers.watching.footage import Footage
 from playalike_trainers.watching.preparing import choose_viewpoint, needs_screen, wander
-from playalike_trainers.watching.viewpoints import ViewedGame
+from playalike_trainers.watching.viewed_game import ViewedGame
 
 TRAINING_SEEDS = 2**29
 """Added to the seed, so that the default one does not replay the levels that were recorded."""

@@ -7,7 +7,7 @@ the return nears it, and a replay buffer. The formulas are our own.
 import numpy as np
 import torch
 
-from playalike.arrays import Floats
+from playalike.arrays import Bools, Floats
 from playalike.games.spec import ActionSpec
 from playalike_trainers.imitation.collecting import Batch
 from playalike_trainers.imitation.exploring import Explorer
@@ -60,6 +60,7 @@ class Dtwi(NearestFrame):
         super().__init__(footage)
         self._ceilings = footage.ceilings
         self._lengths = np.array([matcher.lengths.mean() for matcher in self._matchers])
+        self._horizons, self._has_endings = np.ceil(SLACK * self._lengths), False
         self._replay = Replay(len(self._ceilings))
         self._returns, self._wins = np.zeros((2, len(self._ceilings)))
         self.explorer: Explorer = Explorer(actions, self._lengths, seed)
@@ -71,12 +72,15 @@ class Dtwi(NearestFrame):
         # Given long enough, wandering comes past most of a recording too, and that is no match.
         pace = np.minimum(SLACK * self._lengths[personas] / np.maximum(batch.ages, 1), 1)
         merits = scores * np.sqrt(pace)
-        self._replay.add(batch, merits + COMPLETION_MERIT * batch.completions)
-        self._take_stock(batch, merits.clip(max=1))
+        # Until some episode has ended, the game may be endless.
+        self._has_endings |= bool(batch.last.any())
+        ends = batch.last if self._has_endings else batch.ages == self._horizons[personas]
+        self._replay.add(batch, ends, merits + COMPLETION_MERIT * batch.completions)
+        self._take_stock(batch, ends, merits.clip(max=1))
         rises = (scores[batch.following] - scores) * self._lengths[personas]
         # Winning in the wrong style is worth little, and a bot that never wins would hide to avoid
         # the cost of losing.
-        losing = batch.rewards[batch.following] < 0
+        losing = (batch.final & (batch.rewards < 0))[batch.following]
         in_style = np.square(scores[batch.following].clip(max=1))
         exploration = np.maximum(self.explorer.urges, LEAST_EXPLORATION)
         return Assessment(
@@ -88,8 +92,8 @@ class Dtwi(NearestFrame):
             goal_shares=np.where(losing, self._wins[personas], in_style).astype(np.float32),
         )
 
-    def _take_stock(self, batch: Batch, merits: Floats) -> None:
-        for row in np.flatnonzero(batch.last).tolist():
+    def _take_stock(self, batch: Batch, ends: Bools, merits: Floats) -> None:
+        for row in np.flatnonzero(ends).tolist():
             persona = int(batch.samples.personas[row])
             self._returns[persona] += NEWS * (merits[row] - self._returns[persona])
             self._wins[persona] += NEWS * (batch.completions[row] - self._wins[persona])

@@ -13,6 +13,7 @@ from playalike.games.game import Game
 from playalike.games.spec import GameSpec
 from playalike.measures.completion import completion
 from playalike.recordings.episode import Episode
+from playalike.recordings.excerpts import start_of
 from playalike.runtime.model import Model
 from playalike_trainers.watching.alignment import Matcher, Scales
 from playalike_trainers.watching.viewpoints import Viewpoint
@@ -41,17 +42,19 @@ class Footage:
         self.sources = [some[:: -(-len(some) // MOST_EPISODES)] for some in self.recordings]
         self.series = [[_series(e, viewpoint, game) for e in some] for some in self.sources]
         everyone = [views for some in self.series for views in some]
-        self.longest = PATIENCE * max(map(len, everyone))
+        self._lengths = [[_decisions(e, game) for e in some] for some in self.sources]
+        self.longest = PATIENCE * round(max(map(max, self._lengths)))
+        self._is_whole = not any(map(start_of, recordings))
         self._scales, self._viewed = Scales.of(everyone), viewpoint.personas
-        self._references: list[list[Floats]] = []
-        self.ceilings = np.zeros(len(personas))
-        for persona, (series, sources) in enumerate(zip(self.series, self.sources, strict=True)):
-            places = _typical(series)
-            self.ceilings[persona] = self._ceiling(persona, places)
-            # A level that has been turned round is played as in a mirror, and in the same style.
-            mirrors = (viewpoint.mirrored(sources[place]) for place in places)
-            mirrored = [_series(e, viewpoint, game) for e in mirrors if e is not None]
-            self._references.append([*(series[place] for place in places), *mirrored])
+        typical = list(map(_typical, self.series))
+        self._references = [[self.series[i][j] for j in some] for i, some in enumerate(typical)]
+        self.ceilings = np.array([self._ceiling(i, some) for i, some in enumerate(typical)])
+        mirrors = [
+            self._mirrors(persona, [self.sources[persona][j] for j in some], viewpoint, game)
+            for persona, some in enumerate(typical)
+        ]
+        for references, mirrored in zip(self._references, mirrors, strict=True):
+            references += mirrored
 
     def matcher(self, persona: int, references: Sequence[Floats] = ()) -> Matcher:
         """Against the persona's typical recordings, unless others are given."""
@@ -60,20 +63,16 @@ class Footage:
 
     def likeness(self, persona: int, played: Sequence[Episode], most_windows: int = 0) -> Likeness:
         """For episodes of a `ViewedGame`, whose last sensor is the view."""
-        series = [episode.observations[-1] for episode in played]
-        scores = np.array(
-            [self.matcher(other).scores(series) for other in range(len(self.personas))]
-        )
-        scores /= self.ceilings[:, None]
-        recorded = self.series[persona]
+        scores = self._scores([episode.observations[-1] for episode in played])
+        duration = float(np.median(list(map(len, played))) / np.median(self._lengths[persona]))
         return Likeness(
             persona=self.personas[persona],
             episodes=len(played),
             decisions=sum(map(len, played)),
             recorded_minutes=sum(episode.seconds for episode in self.recordings[persona]) / 60,
-            compared_decisions=sum(map(len, recorded)),
+            compared_decisions=sum(map(len, self.series[persona])),
             completion=completion(played) or None,
-            duration=float(np.median(list(map(len, series))) / np.median(list(map(len, recorded)))),
+            duration=duration if self._is_whole else None,
             alignment=float(scores[persona].clip(max=1).mean()),
             recognised=float(np.mean(scores.argmax(axis=0) == persona)),
         )
@@ -89,6 +88,21 @@ class Footage:
         )
         return Trial(evaluation, [[] for _ in played], played)
 
+    def _scores(self, series: Sequence[Floats]) -> Floats:
+        """(personas, episodes), as shares of the ceilings."""
+        scores = [self.matcher(persona).scores(series) for persona in range(len(self.personas))]
+        return np.asarray(np.array(scores) / self.ceilings[:, None])
+
+    def _mirrors(
+        self, persona: int, episodes: Sequence[Episode], viewpoint: Viewpoint, game: GameSpec
+    ) -> list[Floats]:
+        """A level that has been turned round is played as in a mirror, and in the same style.
+
+        That does not hold for a persona whose mirror image is more like another persona.
+        """
+        images = [_series(e, viewpoint, game) for e in map(viewpoint.mirrored, episodes) if e]
+        return images if images and self._scores(images).mean(axis=1).argmax() == persona else []
+
     def _ceiling(self, persona: int, places: list[int]) -> float:
         references = [self.series[persona][place] for place in places]
         others = [views for i, views in enumerate(self.series[persona]) if i not in places]
@@ -97,6 +111,11 @@ class Footage:
         return max(
             float(np.median(self.matcher(persona, references).scores(others or references))), 1e-3
         )
+
+
+def _decisions(episode: Episode, game: GameSpec) -> float:
+    """Its length at the game's pace."""
+    return episode.seconds / game.seconds_per_decision if episode.spec.timing else len(episode)
 
 
 def _series(episode: Episode, viewpoint: Viewpoint, game: GameSpec) -> Floats:

@@ -1,11 +1,9 @@
 """Keeps the bot's best-aligned episodes, which stand in for recordings with actions."""
 
-from collections import defaultdict
-
 import numpy as np
 import torch
 
-from playalike.arrays import Floats
+from playalike.arrays import Bools, Floats
 from playalike_trainers.imitation.collecting import Batch
 from playalike_trainers.imitation.samples import Samples
 
@@ -17,19 +15,21 @@ FADING = 0.998
 class Replay:
     def __init__(self, personas: int) -> None:
         self._kept: list[list[tuple[float, Samples]]] = [[] for _ in range(personas)]
-        self._unfinished: dict[int, list[Samples]] = defaultdict(list)
+        self._unfinished: dict[int, list[Samples]] = {}
 
-    def add(self, batch: Batch, merits: Floats) -> None:
-        """`merits` (n,) is read at the last row of each episode."""
-        cpu = torch.device("cpu")
+    def add(self, batch: Batch, ends: Bools, merits: Floats) -> None:
+        """An episode is taken to stop at a row of `ends`, where its `merits` (n,) is read."""
         for seat in np.unique(batch.seats).tolist():
             rows = np.flatnonzero(batch.seats == seat)
-            for part in np.split(rows, np.flatnonzero(batch.ages[rows[1:]] == 0) + 1):
+            breaks = (batch.ages[rows[1:]] == 0) | ends[rows[:-1]]
+            for part in np.split(rows, np.flatnonzero(breaks) + 1):
                 if batch.ages[part[0]] == 0:
-                    self._unfinished[seat].clear()
-                acted = part[~batch.last[part]]
-                self._unfinished[seat].append(batch.samples.take(torch.from_numpy(acted), cpu))
-                if batch.last[part[-1]]:
+                    self._unfinished[seat] = []
+                if seat not in self._unfinished:
+                    continue
+                acted = torch.from_numpy(part[~batch.last[part]])
+                self._unfinished[seat].append(batch.samples.select(acted))
+                if ends[part[-1]]:
                     persona = int(batch.samples.personas[part[-1]])
                     episode = Samples.joined(self._unfinished.pop(seat))
                     self._kept[persona].append((float(merits[part[-1]]), episode))

@@ -3,21 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
 from playalike.arrays import Floats
 from playalike.errors import InputError
-from playalike.games.game import Game, Sightings, Step
-from playalike.games.spec import SCREEN, VIEW, GameSpec, Sensor
-from playalike.games.wrapper import Wrapper
+from playalike.games.spec import GameSpec
 from playalike.recordings.episode import Episode
 from playalike_trainers.discovery.encoder import CODE, FrameEncoder, as_frames
 from playalike_trainers.discovery.evidence import screen_index
 from playalike_trainers.watching.telltales import Telltales, colour_amounts
-
-Seen = TypeVar("Seen", bound=Sightings)
 
 
 class Viewpoint(ABC):
@@ -137,23 +132,3 @@ def _value_places(spec: GameSpec) -> dict[str, tuple[int, int]]:
         if sensor.is_plain_vector and not sensor.is_bridge
         for column in range(sensor.size)
     }
-
-
-class ViewedGame(Wrapper):
-    """A game whose last sensor is the view. The screen is dropped, so that nothing stores it."""
-
-    def __init__(self, game: Game, viewpoint: Viewpoint) -> None:
-        super().__init__(game)
-        self._viewpoint = viewpoint
-        self._kept = [i for i, sensor in enumerate(game.spec.sensors) if sensor.name != SCREEN]
-        kept = (game.spec.sensors[index] for index in self._kept)
-        self.spec = replace(game.spec, sensors=(*kept, Sensor(VIEW, (viewpoint.width,))))
-
-    def present(self, step: Step) -> Step:
-        return Step(self._with_view(step.decisions), self._with_view(step.endings), step.events)
-
-    def _with_view(self, seen: Seen) -> Seen:
-        view: Floats = np.zeros((0, self._viewpoint.width), np.float32)
-        if len(seen):
-            view = self._viewpoint.view(self.inner.spec, seen.observations)
-        return replace(seen, observations=[*(seen.observations[i] for i in self._kept), view])
