@@ -21,11 +21,11 @@ def write_video(path: Path, frames: Iterable[tuple[float, Pixels]], rate: int = 
     with av.open(path, "w") as container:
         stream = container.add_stream(codec, rate, _QUICK.get(codec, {}))
         assert isinstance(stream, av.VideoStream)
-        stream.pix_fmt = "rgb8" if codec == "gif" else "yuv420p"
-        stream.thread_count = 1
+        stream.codec_context.pix_fmt = "rgb8" if codec == "gif" else "yuv420p"
+        stream.codec_context.thread_count = 1
         for seconds, pixels in frames:
             if not stream.codec_context.is_open:
-                stream.height, stream.width = pixels.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = pixels.shape[:2]
             frame = av.VideoFrame.from_ndarray(pixels, "rgb24")
             frame.pts, frame.time_base = round(seconds * rate), Fraction(1, rate)
             container.mux(stream.encode(frame))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice, repeat
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -37,9 +38,12 @@ SPEC = GameSpec(
 )
 
 _ROW = np.dtype([("pixels", np.uint8, (3, SIDE, SIDE))])
+_PYAV = int(av.__version__.partition(".")[0])
 # FFmpeg goes by content, and would follow a playlist named .mp4 to other files and hosts.
 _CONTAINERS = {"format_whitelist": "mov,matroska,gif,avi,flv"}
 _DECODERS = {"max_pixels": str(MOST_PIXELS)}
+# A title need not be UTF-8. PyAV has to be told so before version 19, and refuses to be since.
+_ANY_TITLE: dict[str, Any] = {"metadata_errors": "replace"} if _PYAV < 19 else {}
 _SHORTER = "Cut it into parts."
 
 
@@ -112,9 +116,7 @@ class _Screens(LazyObservations):
 @contextmanager
 def _opened(path: Path) -> Iterator[InputContainer]:
     try:
-        container = av.open(
-            path.absolute(), options=_CONTAINERS | _DECODERS, metadata_errors="replace"
-        )
+        container = av.open(path.absolute(), "r", options=_CONTAINERS | _DECODERS, **_ANY_TITLE)
     except av.FFmpegError as error:
         raise InputError(
             f"{path} cannot be read as a video: {error.strerror}. If the capture was interrupted, "
@@ -127,7 +129,7 @@ def _opened(path: Path) -> Iterator[InputContainer]:
         if stream.codec_context is None:
             raise InputError(f"{path} has a codec that cannot be decoded. Convert it to H.264.")
         stream.codec_context.options = dict(_DECODERS)
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         yield container
 
 

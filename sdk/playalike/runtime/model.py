@@ -92,7 +92,7 @@ class Model:
         """What the recordings showed of each sensor that is read, by its index in the game."""
         indices = self.require_fit(game, source)
         known = self.metadata.experience if self.metadata else None
-        return dict(zip(indices, known.ranges, strict=True)) if known else {}
+        return dict(zip(indices, known.ranges, strict=False)) if known else {}
 
     def run(
         self,

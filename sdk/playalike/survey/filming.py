@@ -86,7 +86,8 @@ def video_address(pictures: Sequence[Pixels], like: Pixels, seconds_each: float)
         stream = container.add_stream("h264", rate, {"preset": "veryfast"})
         assert isinstance(stream, av.VideoStream)
         # H.264 takes only even sizes.
-        stream.height, stream.width = (2 * (sides * LONGEST_SIDE // sides.max() // 2)).tolist()
+        codec = stream.codec_context
+        codec.height, codec.width = (2 * (sides * LONGEST_SIDE // sides.max() // 2)).tolist()
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
         container.mux(stream.encode())

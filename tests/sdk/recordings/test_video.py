@@ -91,3 +91,11 @@ def test_a_phones_capture_is_turned_upright(tmp_path):
     (episode,) = read_recordings(path, crop=(0, 90, 90, 70))
     assert episode.observations[0][:, 0].min() > 0.9
     assert read_pictures(path, None, range(1), side=80)[0].shape == (80, 45, 3)
+
+
+def test_a_title_that_is_not_utf8_does_no_harm(tmp_path):
+    path = write_video(tmp_path / "clip.mp4", brightening(np.arange(25) / 25))
+    clean = path.read_bytes()
+    assert b"VideoHandler" in clean
+    path.write_bytes(clean.replace(b"VideoHandler", b"Vid\xe9oHandler"))
+    assert len(read_recordings(path)[0]) == 9
