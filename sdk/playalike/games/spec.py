@@ -118,6 +118,11 @@ class ActionSpec:
     names: tuple[str, ...] = ()
 
     @property
+    def firsts(self) -> list[int]:
+        """The column at which each branch begins in a mask."""
+        return [sum(self.branches[:branch]) for branch in range(len(self.branches))]
+
+    @property
     def is_empty(self) -> bool:
         """Video and telemetry have no actions."""
         return not self.continuous and not self.branches

@@ -102,8 +102,7 @@ class Nudger:
         actions.continuous[index] = tried.continuous[0]
         choices = tried.discrete[0]
         if seen.allowed is not None:
-            firsts = np.cumsum([0, *self._spec.actions.branches])[:-1]
-            allowed = seen.allowed[index, firsts + choices]
+            allowed = seen.allowed[index, choices + np.array(self._spec.actions.firsts, int)]
             choices = np.where(allowed, choices, actions.discrete[index])
         actions.discrete[index] = choices
 

@@ -27,7 +27,7 @@ class Explorer:
         self.urges: Floats = np.ones(len(lengths))
         self._spec, self._lengths = spec, lengths
         self._random = np.random.default_rng(seed)
-        self._firsts = np.cumsum(spec.branches, dtype=int) - np.array(spec.branches, int)
+        self._firsts = np.array(spec.firsts, int)
         self._exploring = np.zeros(0, bool)
         self._left = np.zeros(0, int)
         self._held = np.zeros((0, spec.continuous + len(spec.branches)), np.float32)

@@ -201,6 +201,6 @@ def _allowed(episode: Episode) -> np.ndarray:
     if episode.allowed is not None:
         allowed[:] = episode.allowed
         # A Heuristic can press what the mask forbids, and that must not cost an infinite loss.
-        firsts = np.cumsum(branches) - branches
+        firsts = np.array(episode.spec.actions.firsts, int)
         np.put_along_axis(allowed, episode.actions.discrete + firsts, 1, axis=1)
     return allowed
