@@ -1,7 +1,7 @@
 """The episode: one stretch of play, whether it was read from a file or just played."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -83,3 +83,9 @@ class Episode:
         """World x, y, z as (n + 1, 3), where the game has a probe."""
         index = self.spec.index_of(PROBE)
         return None if index is None else np.asarray(self.observations[index])[:, :3]
+
+
+def personas_of(episodes: Iterable[Episode]) -> tuple[str, ...]:
+    """In the order of a model's sliders."""
+    names = {episode.persona or "" for episode in episodes}
+    return tuple(sorted(names, key=lambda name: (name.casefold(), name)))

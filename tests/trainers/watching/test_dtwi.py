@@ -25,9 +25,9 @@ from playalike_trainers.training.methods import WATCHING
 from playalike_trainers.watching.alignment import Matcher, Scales
 from playalike_trainers.watching.dtwi import Dtwi
 from playalike_trainers.watching.footage import Footage
-from playalike_trainers.watching.preparing import wander
 from playalike_trainers.watching.viewed_game import ViewedGame
 from playalike_trainers.watching.viewpoints import ScreenViewpoint, StateViewpoint
+from playalike_trainers.watching.wandering import wander
 from tests.sdk.games.tiny import ADDRESS as RELAY
 from tests.trainers.lane import ADDRESS, HOP, WALK, Lane
 
@@ -134,7 +134,7 @@ def test_each_reward_prefers_the_personas_own_side(fork_recordings, method):
         Blueprint(sensors=game.spec.own_sensors, actions=game.spec.actions, personas=personas)
     )
     run = SimpleNamespace(
-        footage=Footage(personas, episodes, viewpoint, game.spec),
+        footage=Footage(episodes, viewpoint, game.spec),
         policy=policy,
         state=SimpleNamespace(recipe=Recipe(discriminator_steps=100), seed=0, steps=0),
     )
@@ -178,7 +178,7 @@ def sweep(persona, way, length=30):
 def likeness_to_first(recordings, played):
     torch.manual_seed(0)
     viewpoint = ScreenViewpoint(recordings, [sweep("a", 0)], FrameEncoder("vae"))
-    footage = Footage(viewpoint.personas, recordings, viewpoint, played.spec)
+    footage = Footage(recordings, viewpoint, played.spec)
     views = viewpoint.view(played.spec, played.observations)
     return footage.likeness(0, [replace(played, observations=[views])])
 
@@ -204,7 +204,7 @@ def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordin
     policy = Policy(Blueprint(sensors=spec.own_sensors, actions=spec.actions, personas=personas))
     mixes = itertools.cycle(np.eye(2))
     batch = Collector(ViewedGame(game, viewpoint), policy, mixes.__next__, 500).collect(400, bool)
-    dtwi = Dtwi(Footage(personas, episodes, viewpoint, spec), spec.actions, 0)
+    dtwi = Dtwi(Footage(episodes, viewpoint, spec), spec.actions, 0)
     assert not batch.last.any()
     assert dtwi.assess(batch).examples is not None
     assert (dtwi.explorer.urges < 1).all()

@@ -126,7 +126,10 @@ class Ppo:
             picked = rows[blocks.draw(recipe.minibatch)]
             counts = blocks.present.repeat_interleave(len(picked) // self.policy.heads).to(device)
             minibatch = batch.samples.take(picked, device)
-            loss, measures = self._policy_loss(minibatch, counts, *terms[:, picked].to(device))
+            advice = None if style.advice is None else style.advice[picked].to(device)
+            loss, measures = self._policy_loss(
+                minibatch, counts, advice, *terms[:, picked].to(device)
+            )
             descend(self.optimiser, loss + self._cloning_losses(style.examples))
             errors = self.critic(inputs[picked]) - returns[picked]
             descend(self.critic_optimiser, errors.square().mean())
@@ -154,15 +157,19 @@ class Ppo:
         self,
         played: Samples,
         counts: Tensor,
+        advice: Tensor | None,
         old_log_odds: Tensor,
         gains: Tensor,
         exploration: Tensor,
     ) -> tuple[Tensor, dict[str, float]]:
         recipe, policy = self._recipe, self.policy
-        log_odds, entropy = policy.judge(played.situations(policy.blueprint), played.actions)
+        judge = policy.judge_of(played.situations(policy.blueprint))
+        log_odds, entropy = judge(played.actions)
         log_ratios = (log_odds - old_log_odds) * counts
         bonus = recipe.entropy_weight * exploration * entropy
         losses = clipped_loss(log_ratios, gains, recipe.clip) - bonus
+        if advice is not None:
+            losses = losses - recipe.advice_weight * exploration * judge(advice)[0]
         changes = log_ratios.detach().expm1()
         return (losses * counts).mean(), {
             "entropy": entropy.mean().item(),

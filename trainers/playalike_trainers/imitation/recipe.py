@@ -15,6 +15,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     """The weight of the cloning loss beside PPO's."""
     replay_weight: float = Field(default=0.1, ge=0)
     """The weight of cloning the bot's own best episodes, in methods that keep them."""
+    advice_weight: float = Field(default=0.0, ge=0)
+    """The weight of cloning what the player in the footage seems to have pressed, in DTWI."""
 
     goal_weight: float = Field(default=10.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
@@ -74,14 +76,14 @@ FROM_FOOTAGE = (
     .from_scratch()
     .model_copy(
         update={
+            "advice_weight": 0.4,
             "goal_weight": 10.0,
             "style_weight": 1.0,
-            "style_discount": 0.95,
-            "batch": 2048,
-            "epochs": 3,
+            "style_discount": 0.97,
+            "epochs": 4,
             "learning_rate": 1e-3,
             "entropy_weight": 0.1,
-            "batches_per_evaluation": 40,
+            "batches_per_evaluation": 20,
             "trial_episodes": 42,
             "patience": 4,
         }

@@ -18,8 +18,8 @@ Part = nn.Module | torch.optim.Optimizer
 class Assessment:
     """`rewards` (n,) follow each row's action. `hints` (n, hint_width) are for the critic alone.
 
-    `exploration` (n,) scales the bonus for entropy, and `examples` are worth cloning. The game's
-    own reward counts by `goal_shares` (n,).
+    `exploration` (n,) scales the bonus for entropy, and `examples` are worth cloning. `advice`
+    has an action to lean towards in each row. The game's own reward counts by `goal_shares` (n,).
     """
 
     rewards: Tensor
@@ -27,6 +27,7 @@ class Assessment:
     hints: Tensor | None = None
     exploration: Tensor | None = None
     examples: Samples | None = None
+    advice: Tensor | None = None
     goal_shares: Floats | None = None
 
 

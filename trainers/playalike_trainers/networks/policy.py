@@ -1,6 +1,6 @@
 """The policy: one network for all personas, assembled from whatever the game has."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -115,10 +115,20 @@ class Policy(nn.Module):
 
     def judge(self, seen: Situations, actions: Tensor, dropout: float = 0) -> tuple[Tensor, Tensor]:
         """The log-probability of each action, and the entropy, for one block of rows a head."""
+        return self.judge_of(seen, dropout)(actions)
+
+    def judge_of(
+        self, seen: Situations, dropout: float = 0
+    ) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
+        """`judge`, for several sets of actions at the cost of one pass through the network."""
         features = nn.functional.dropout(self.encoder(seen.observations), dropout, dropout > 0)
-        outputs = self(seen, features, apart=True)
-        log_odds, entropy = self._judge(outputs, self.by_head(seen.allowed), self.by_head(actions))
-        return log_odds.flatten(), entropy.flatten()
+        outputs, allowed = self(seen, features, apart=True), self.by_head(seen.allowed)
+
+        def judge(actions: Tensor) -> tuple[Tensor, Tensor]:
+            log_odds, entropy = self._judge(outputs, allowed, self.by_head(actions))
+            return log_odds.flatten(), entropy.flatten()
+
+        return judge
 
     def judge_by_all(self, seen: Situations, features: Tensor, actions: Tensor) -> Tensor:
         """The log-probability of each action under every head, as (heads, n)."""

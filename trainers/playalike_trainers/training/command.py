@@ -24,8 +24,9 @@ from playalike_trainers.training.result import TrainingResult, finish
 from playalike_trainers.training.run import Run
 from playalike_trainers.training.stages import run_stages
 from playalike_trainers.watching.footage import Footage
-from playalike_trainers.watching.preparing import choose_viewpoint, needs_screen, wander
+from playalike_trainers.watching.preparing import choose_viewpoint, needs_screen
 from playalike_trainers.watching.viewed_game import ViewedGame
+from playalike_trainers.watching.wandering import wander
 
 TRAINING_SEEDS = 2**29
 """Added to the seed, so that the default one does not replay the levels that were recorded."""
@@ -143,7 +144,7 @@ def _watch(
     viewpoint = choose_viewpoint(
         recordings, material.whole, aimless, folder.encoder, earlier, origin.seed
     )
-    footage = Footage(material.personas, material.whole, viewpoint, game.spec)
+    footage = Footage(material.whole, viewpoint, game.spec)
     if not material.has_actions:
         material = material.standing_in(aimless)
     return ViewedGame(game, viewpoint), footage, material

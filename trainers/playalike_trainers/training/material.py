@@ -12,7 +12,7 @@ from playalike.errors import InputError
 from playalike.evaluation.yardstick import Yardstick
 from playalike.games.spec import GameSpec
 from playalike.recordings.consistency import newest_spec, require_consistent
-from playalike.recordings.episode import Episode
+from playalike.recordings.episode import Episode, personas_of
 from playalike.recordings.reading import read_recordings
 from playalike.recordings.sensing import sensed_as
 from playalike.recordings.splitting import hold_out, split_long, without_impossible_actions
@@ -46,7 +46,7 @@ class Material:
 
     @classmethod
     def of(cls, play: Sequence[Episode], inputs: Inputs, seed: int) -> Self:
-        personas, spec = _personas(play), newest_spec(play)
+        personas, spec = personas_of(play), newest_spec(play)
         if spec.actions.is_empty:
             spec = require_consistent(play)
             whole = sensed_as(play, spec, "the other recordings")
@@ -99,12 +99,8 @@ def read_play(recordings: Path) -> list[Episode]:
     play = without_impossible_actions(split_long(_labelled(recordings)))
     if not play:
         raise InputError(f"{recordings} holds no action that the agent can take. Record again.")
-    _require_enough(play, _personas(play))
+    _require_enough(play, personas_of(play))
     return play
-
-
-def _personas(play: Sequence[Episode]) -> tuple[str, ...]:
-    return tuple(sorted({e.persona or "" for e in play}, key=lambda name: (name.casefold(), name)))
 
 
 def _require_enough(play: Sequence[Episode], personas: Sequence[str]) -> None:

@@ -12,6 +12,7 @@ from playalike.games.spec import ActionSpec
 from playalike_trainers.imitation.collecting import Batch
 from playalike_trainers.imitation.exploring import Explorer
 from playalike_trainers.imitation.style import Assessment, StyleReward
+from playalike_trainers.watching.advice import Adviser
 from playalike_trainers.watching.footage import Footage
 from playalike_trainers.watching.replay import Replay
 
@@ -56,8 +57,11 @@ class Dtwi(NearestFrame):
 
     hint_width = 2
 
-    def __init__(self, footage: Footage, actions: ActionSpec, seed: int) -> None:
+    def __init__(
+        self, footage: Footage, actions: ActionSpec, seed: int, adviser: Adviser | None = None
+    ) -> None:
         super().__init__(footage)
+        self._adviser = adviser
         self._ceilings = footage.ceilings
         self._lengths = np.array([matcher.lengths.mean() for matcher in self._matchers])
         self._horizons, self._has_endings = np.ceil(SLACK * self._lengths), False
@@ -89,6 +93,7 @@ class Dtwi(NearestFrame):
             hints=torch.from_numpy(np.column_stack([scores, nearest])).float(),
             exploration=torch.from_numpy(exploration[personas]).float(),
             examples=self._replay.examples(),
+            advice=self._adviser.advise(batch) if self._adviser else None,
             goal_shares=np.where(losing, self._wins[personas], in_style).astype(np.float32),
         )
 

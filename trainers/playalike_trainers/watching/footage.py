@@ -1,6 +1,7 @@
 """Recordings as series of views, and how a bot measures up to them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 
@@ -26,40 +27,39 @@ LONGEST_REFERENCE = 600
 class Footage:
     """`series` has the views of each persona's `sources` at the game's pace of decisions.
 
-    `ceilings` has the score that a persona's other recordings reach against its references: all
-    that a bot can be expected to reach.
+    `references` are those that a bot is matched with: the typical ones, and their mirror images.
+    `ceilings` has the score that a persona's other recordings reach against them: all that a bot
+    can be expected to reach.
     """
 
-    def __init__(
-        self,
-        personas: Sequence[str],
-        recordings: Sequence[Episode],
-        viewpoint: Viewpoint,
-        game: GameSpec,
-    ) -> None:
-        self.personas = tuple(personas)
-        self.recordings = [[e for e in recordings if e.persona == name] for name in personas]
+    def __init__(self, recordings: Sequence[Episode], viewpoint: Viewpoint, game: GameSpec) -> None:
+        self.viewpoint, self._game = viewpoint, game
+        self.personas = viewpoint.personas
+        self.recordings = [[e for e in recordings if e.persona == name] for name in self.personas]
         self.sources = [some[:: -(-len(some) // MOST_EPISODES)] for some in self.recordings]
-        self.series = [[_series(e, viewpoint, game) for e in some] for some in self.sources]
-        everyone = [views for some in self.series for views in some]
+        self.series = [list(map(self._views, some)) for some in self.sources]
         self._lengths = [[_decisions(e, game) for e in some] for some in self.sources]
         self.longest = PATIENCE * round(max(map(max, self._lengths)))
         self._is_whole = not any(map(start_of, recordings))
-        self._scales, self._viewed = Scales.of(everyone), viewpoint.personas
+        self._scales = Scales.of([views for some in self.series for views in some])
         typical = list(map(_typical, self.series))
-        self._references = [[self.series[i][j] for j in some] for i, some in enumerate(typical)]
+        self._typical = [[self.sources[i][j] for j in some] for i, some in enumerate(typical)]
+        self.references = [[self.series[i][j] for j in some] for i, some in enumerate(typical)]
         self.ceilings = np.array([self._ceiling(i, some) for i, some in enumerate(typical)])
-        mirrors = [
-            self._mirrors(persona, [self.sources[persona][j] for j in some], viewpoint, game)
-            for persona, some in enumerate(typical)
-        ]
-        for references, mirrored in zip(self._references, mirrors, strict=True):
+        mirrors = list(map(self._mirrors, range(len(typical))))
+        for references, mirrored in zip(self.references, mirrors, strict=True):
             references += mirrored
 
     def matcher(self, persona: int, references: Sequence[Floats] = ()) -> Matcher:
-        """Against the persona's typical recordings, unless others are given."""
-        telltales = len(self._viewed), self._viewed.index(self.personas[persona])
-        return Matcher(references or self._references[persona], self._scales, *telltales)
+        """Against the persona's own references, unless others are given."""
+        references = references or self.references[persona]
+        return Matcher(references, self._scales, len(self.personas), persona)
+
+    def glimpses(self, persona: int) -> Iterator[Floats]:
+        """Of the same moments as the persona's `references`."""
+        episodes = chain(self._typical[persona], self._mirrored(persona))
+        for episode in islice(episodes, len(self.references[persona])):
+            yield self._paced(episode, self.viewpoint.glimpse(episode.spec, episode.observations))
 
     def likeness(self, persona: int, played: Sequence[Episode], most_windows: int = 0) -> Likeness:
         """For episodes of a `ViewedGame`, whose last sensor is the view."""
@@ -93,14 +93,15 @@ class Footage:
         scores = [self.matcher(persona).scores(series) for persona in range(len(self.personas))]
         return np.asarray(np.array(scores) / self.ceilings[:, None])
 
-    def _mirrors(
-        self, persona: int, episodes: Sequence[Episode], viewpoint: Viewpoint, game: GameSpec
-    ) -> list[Floats]:
+    def _mirrored(self, persona: int) -> Iterator[Episode]:
+        return (e for e in map(self.viewpoint.mirrored, self._typical[persona]) if e is not None)
+
+    def _mirrors(self, persona: int) -> list[Floats]:
         """A level that has been turned round is played as in a mirror, and in the same style.
 
         That does not hold for a persona whose mirror image is more like another persona.
         """
-        images = [_series(e, viewpoint, game) for e in map(viewpoint.mirrored, episodes) if e]
+        images = list(map(self._views, self._mirrored(persona)))
         return images if images and self._scores(images).mean(axis=1).argmax() == persona else []
 
     def _ceiling(self, persona: int, places: list[int]) -> float:
@@ -112,20 +113,19 @@ class Footage:
             float(np.median(self.matcher(persona, references).scores(others or references))), 1e-3
         )
 
+    def _views(self, episode: Episode) -> Floats:
+        return self._paced(episode, self.viewpoint.view(episode.spec, episode.observations))
+
+    def _paced(self, episode: Episode, rows: Floats) -> Floats:
+        if episode.spec.timing is not None:
+            stride = self._game.seconds_per_decision / episode.spec.seconds_per_decision
+            rows = rows[np.rint(np.arange(0, len(rows) - 0.5, stride)).astype(int)]
+        return rows[:LONGEST_REFERENCE]
+
 
 def _decisions(episode: Episode, game: GameSpec) -> float:
     """Its length at the game's pace."""
     return episode.seconds / game.seconds_per_decision if episode.spec.timing else len(episode)
-
-
-def _series(episode: Episode, viewpoint: Viewpoint, game: GameSpec) -> Floats:
-    views = viewpoint.view(episode.spec, episode.observations)
-    if episode.spec.timing is not None:
-        times = np.arange(
-            0, len(views) - 0.5, game.seconds_per_decision / episode.spec.seconds_per_decision
-        )
-        views = views[np.rint(times).astype(int)]
-    return views[:LONGEST_REFERENCE]
 
 
 def _typical(series: Sequence[Floats]) -> list[int]:

@@ -5,26 +5,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from playalike.arrays import Floats
 from playalike.errors import InputError
 from playalike.games.spec import GameSpec
-from playalike.recordings.episode import Episode
+from playalike.recordings.episode import Episode, personas_of
 from playalike_trainers.discovery.encoder import CODE, FrameEncoder, as_frames
 from playalike_trainers.discovery.evidence import screen_index
+from playalike_trainers.watching.motion import SIDE, motion
 from playalike_trainers.watching.telltales import Telltales, colour_amounts
 
 
 class Viewpoint(ABC):
     """A view is a code of the moment, followed by how clearly each persona's `Telltales` show.
 
-    Over the recordings, codes have mean 0 and a mean squared length of about 1.
+    Over the recordings, codes have mean 0 and a mean squared length of about 1. A glimpse is
+    rawer: it keeps enough of a moment to show what a press changes.
     """
+
+    glimpse_shape: tuple[int, ...]
 
     def __init__(
         self, recordings: Sequence[Episode], aimless: Sequence[Episode], code_width: int
     ) -> None:
-        self.personas = sorted({episode.persona or "" for episode in recordings})
+        self.personas = personas_of(recordings)
         self._telltales = Telltales(self.personas, recordings, aimless, self._values)
         self.width = code_width + len(self.personas)
 
@@ -36,6 +42,13 @@ class Viewpoint(ABC):
     def mirrored(self, episode: Episode) -> Episode | None:
         """The episode with left and right swapped, where that can be known."""
         return None
+
+    @abstractmethod
+    def glimpse(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats: ...
+
+    @abstractmethod
+    def changes(self, glimpses: Tensor) -> Tensor:
+        """(n - 1, features) for n glimpses in a row."""
 
     @abstractmethod
     def _code(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats: ...
@@ -51,6 +64,8 @@ class Viewpoint(ABC):
 class ScreenViewpoint(Viewpoint):
     """The frame encoder's code. The telltales count colours, since the code misses small things."""
 
+    glimpse_shape = (3, SIDE, SIDE)
+
     def __init__(
         self, recordings: Sequence[Episode], aimless: Sequence[Episode], encoder: FrameEncoder
     ) -> None:
@@ -62,6 +77,13 @@ class ScreenViewpoint(Viewpoint):
         screen = _screen_of(episode.spec)
         observations[screen] = observations[screen][..., ::-1].copy()
         return replace(episode, observations=observations)
+
+    def glimpse(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
+        frames = as_frames(observations[_screen_of(spec)])
+        return torch.nn.functional.adaptive_avg_pool2d(frames, SIDE).numpy()
+
+    def changes(self, glimpses: Tensor) -> Tensor:
+        return motion(glimpses)
 
     def _code(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         return self._encoder.encode(observations[_screen_of(spec)])
@@ -100,22 +122,26 @@ class StateViewpoint(Viewpoint):
         varies = spread > 1e-6
         self._mean, self._scale = rows.mean(axis=0), varies / np.where(varies, spread, 1)
         self._length = float(np.sqrt(max(varies.sum(), 1)))
+        self.glimpse_shape = (len(self._names),)
         super().__init__(recordings, aimless, len(self._names))
 
+    def glimpse(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
+        scaled = (self._columns(spec, observations) - self._mean) * self._scale
+        return np.asarray(np.nan_to_num(scaled, posinf=0, neginf=0), np.float32)
+
+    def changes(self, glimpses: Tensor) -> Tensor:
+        return glimpses.diff(dim=0)
+
     def _code(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
-        return self._standardised(spec, observations) / self._length
+        return self.glimpse(spec, observations) / self._length
 
     def _values(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
-        values = self._standardised(spec, observations)
+        values = self.glimpse(spec, observations)
         return np.hstack([values, -values])
 
     def _sum_up(self, telltales: Floats, axis: int) -> Floats:
         """Each value is a thing of its own, and the easiest must not stand for the others."""
         return np.asarray(telltales.mean(axis))
-
-    def _standardised(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
-        scaled = (self._columns(spec, observations) - self._mean) * self._scale
-        return np.asarray(np.nan_to_num(scaled, posinf=0, neginf=0), np.float32)
 
     def _columns(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
         places = _value_places(spec)

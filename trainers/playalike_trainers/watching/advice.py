@@ -1,0 +1,33 @@
+"""Tells the bot what the recorded player seems to have pressed, where the view was like its own."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from playalike_trainers.imitation.collecting import Batch
+from playalike_trainers.watching.footage import Footage
+from playalike_trainers.watching.guessing import Guesser
+
+NEIGHBOURS = 8
+
+
+class Adviser:
+    """Alignment says where to be, and little of how to get about: fidgeting there earns much."""
+
+    def __init__(self, footage: Footage, guesser: Guesser) -> None:
+        self._guesser = guesser
+        self._views = [
+            torch.from_numpy(np.vstack([views[:-1] for views in references]))
+            for references in footage.references
+        ]
+        self._guesses = [guesser.guess(footage.glimpses(i)) for i in range(len(self._views))]
+
+    def advise(self, batch: Batch) -> Tensor:
+        """An action for each row, from one of its persona's nearest recorded moments."""
+        views = torch.from_numpy(batch.views)
+        guesses = torch.ones(len(views), self._guesses[0].shape[1])
+        for persona, recorded in enumerate(self._views):
+            rows, count = batch.samples.personas == persona, min(NEIGHBOURS, len(recorded))
+            nearest = torch.cdist(views[rows], recorded).topk(count, largest=False).indices
+            guesses[rows] = self._guesses[persona][nearest].mean(dim=1)
+        return self._guesser.draw(guesses, batch.samples.allowed)
