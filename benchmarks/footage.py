@@ -26,7 +26,7 @@ from playalike.measures.slider import quarter_mixes
 from playalike.recordings.writing import write_take
 from playalike.runtime.model_player import play_mixes
 from playalike_examples.stealth.levels import LEVELS
-from playalike_trainers.imitation.recipe import FROM_FOOTAGE
+from playalike_trainers.imitation.recipe import FOOTAGE_BASELINE
 from playalike_trainers.training.methods import NEED_NO_ACTIONS, WATCHING
 
 NAME, PAGE = "footage", "footage.md"
@@ -34,20 +34,10 @@ KEPT = RESULTS / "footage-data"
 STYLES = ("camouflage", "takedown", "vents")
 HARDEST = ("camouflage-moved", "flipped")
 RECORDED, EPISODES = 20, 400
-MINUTES, DOOM_MINUTES = 4.5, 15
+MINUTES, DOOM_MINUTES = 4.5, 35
 RECORDING_SEED = 100
-BASELINE = FROM_FOOTAGE.model_copy(
-    update={
-        "entropy_weight": 0.02,
-        "learning_rate": 3e-4,
-        "goal_weight": 4.0,
-        "style_weight": 0.5,
-        "style_discount": 0.9,
-        "discriminator_steps": 8,
-        "patience": 1000,
-    }
-)
-"""The best of four settings for GAIL in the flipped level. It never gives up before its time."""
+BASELINE = FOOTAGE_BASELINE.model_copy(update={"patience": 1000})
+"""A baseline never gives up before its time."""
 
 
 def videos(game: str) -> Path:

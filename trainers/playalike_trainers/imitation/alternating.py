@@ -13,10 +13,12 @@ SLOW_STEP = 0.004
 Lesson = tuple[Batch, dict[str, float]]
 
 
-def lessons(collector: Collector, ppo: Ppo, batches: Iterable[Batch]) -> Iterator[Lesson]:
+def lessons(
+    collector: Collector, ppo: Ppo, batches: Iterable[Batch], overlap: bool = True
+) -> Iterator[Lesson]:
     """The collector's `batches`, each with PPO's notes. While the caller has one, PPO rests.
 
-    A slow game plays the next batch while the last is learnt, with weights one update behind.
+    With `overlap`, a slow game plays the next batch while the last is learnt, one update behind.
     """
 
     def learn(batch: Batch) -> Lesson:
@@ -25,7 +27,7 @@ def lessons(collector: Collector, ppo: Ppo, batches: Iterable[Batch]) -> Iterato
     learning: Future[Lesson] | None = None
     with ThreadPoolExecutor(1) as learner:
         for batch in batches:
-            if learning is None and collector.step_seconds < SLOW_STEP:
+            if learning is None and not (overlap and collector.step_seconds >= SLOW_STEP):
                 yield learn(batch)
                 continue
             if learning is not None:

@@ -36,6 +36,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     learning_rate: float = Field(default=5e-4, gt=0)
     clip: float = Field(default=0.2, gt=0)
     entropy_weight: float = Field(default=0.01, ge=0)
+    overlap: bool = True
+    """Whether a slow game plays on while PPO learns. Bold updates need the latest play."""
 
     discriminator_steps: int = Field(default=1, gt=0)
     discriminator_rate: float = Field(default=1e-3, gt=0)
@@ -71,24 +73,35 @@ _FROM_SCRATCH = {
     "patience": 8,
 }
 
-FROM_FOOTAGE = (
-    Recipe()
-    .from_scratch()
-    .model_copy(
-        update={
-            "advice_weight": 0.4,
-            "goal_weight": 10.0,
-            "style_weight": 1.0,
-            "style_discount": 0.97,
-            "epochs": 4,
-            "learning_rate": 1e-3,
-            "entropy_weight": 0.1,
-            "batches_per_evaluation": 20,
-            "trial_episodes": 42,
-            "patience": 4,
-        }
-    )
+_WATCHING = Recipe(trial_episodes=42, overlap=False).from_scratch()
+
+FROM_FOOTAGE = _WATCHING.model_copy(
+    update={
+        "advice_weight": 0.4,
+        "goal_weight": 10.0,
+        "style_weight": 1.0,
+        "style_discount": 0.97,
+        "batch": 8192,
+        "minibatch": 1024,
+        "epochs": 8,
+        "learning_rate": 1.5e-3,
+        "entropy_weight": 0.05,
+        "batches_per_evaluation": 10,
+        "patience": 4,
+    }
 )
-"""What "default" means where the recordings hold no actions."""
+"""DTWI's "default" with nothing to clone. A drawn game is slow, so each batch is used hard."""
+
+FOOTAGE_BASELINE = _WATCHING.model_copy(
+    update={
+        "style_weight": 0.5,
+        "batch": 2048,
+        "epochs": 3,
+        "learning_rate": 3e-4,
+        "discriminator_steps": 8,
+        "batches_per_evaluation": 40,
+    }
+)
+"""The same for DTWI's rivals: the best of four settings that were tried with GAIL."""
 
 RECIPES = {"default": Recipe(), "published": Recipe(persona_heads=False).from_scratch()}

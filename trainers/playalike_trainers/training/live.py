@@ -84,7 +84,7 @@ class LiveTraining:
         judged = sum(likeness.decisions for likeness in self._best.personas)
         count = max(recipe.batches_per_evaluation, judged // recipe.batch)
         batches = iter(partial(collector.collect, recipe.batch, self._must_end), None)
-        learnt = lessons(collector, ppo, islice(batches, count))
+        learnt = lessons(collector, ppo, islice(batches, count), recipe.overlap)
         started = time.perf_counter()
         for number, (batch, notes) in enumerate(learnt, 1):
             seconds = time.perf_counter() - started
