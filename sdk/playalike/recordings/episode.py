@@ -54,10 +54,7 @@ class Episode:
 
     @property
     def completed(self) -> bool:
-        """The game's own word through the probe, or else an ending with a positive reward."""
-        if self.outcome is not None:
-            return self.outcome
-        return self.ending == "game" and len(self) > 0 and bool(self.rewards[-1] > 0)
+        return is_completion(self.outcome, self.ending == "game", float(self.rewards[-1:].sum()))
 
     @property
     def seconds(self) -> float:
@@ -83,6 +80,11 @@ class Episode:
         """World x, y, z as (n + 1, 3), where the game has a probe."""
         index = self.spec.index_of(PROBE)
         return None if index is None else np.asarray(self.observations[index])[:, :3]
+
+
+def is_completion(outcome: bool | None, ended_by_game: bool, last_reward: float) -> bool:
+    """The game's own word through the probe, or else an ending with a positive reward."""
+    return ended_by_game and last_reward > 0 if outcome is None else outcome
 
 
 def personas_of(episodes: Iterable[Episode]) -> tuple[str, ...]:

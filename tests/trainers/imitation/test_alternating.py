@@ -1,6 +1,8 @@
 import threading
 from types import SimpleNamespace
 
+import pytest
+
 from playalike_trainers.imitation.alternating import lessons
 
 
@@ -25,15 +27,16 @@ class Pair:
             yield batch
 
 
-def test_a_quick_game_plays_each_batch_with_the_newest_weights():
-    pair = Pair(0.001)
-    assert [batch for batch, _ in lessons(pair, pair, pair.batches())] == [0, 1, 2, 3]
+@pytest.mark.parametrize(("step_seconds", "overlap"), [(0.001, True), (0.02, False)])
+def test_a_quick_game_or_a_bold_recipe_plays_with_the_newest_weights(step_seconds, overlap):
+    pair = Pair(step_seconds)
+    assert [batch for batch, _ in lessons(pair, pair, pair.batches(), overlap)] == [0, 1, 2, 3]
     assert pair.played_with == [0, 1, 2, 3]
 
 
 def test_a_slow_game_plays_one_update_behind_and_nothing_learns_between_lessons():
     pair = Pair(0.02)
-    for batch, notes in lessons(pair, pair, pair.batches()):
+    for batch, notes in lessons(pair, pair, pair.batches(), overlap=True):
         assert pair.policy[-1] == notes["learnt"] == batch
     assert pair.played_with == [0, 0, 1, 2]
     assert pair.playing is pair.policy == [0, 1, 2, 3]
@@ -47,4 +50,4 @@ def test_a_slow_game_plays_while_ppo_learns():
         meeting.wait()
 
     ppo = SimpleNamespace(policy=[], update=lambda batch: meeting.wait())
-    assert len(list(lessons(pair, ppo, batches()))) == 1
+    assert len(list(lessons(pair, ppo, batches(), overlap=True))) == 1

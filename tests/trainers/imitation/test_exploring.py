@@ -26,7 +26,7 @@ def test_only_a_persona_with_an_urge_explores_and_it_holds_its_actions():
     sticks = explored([1, 0])[..., 0].T
     assert (sticks[1::2] == OWN).all()
     assert 0.4 < (sticks[::2] != OWN).any(axis=1).mean() < 0.8
-    holds = [len(list(run)) for row in sticks for value, run in groupby(row) if value != OWN]
+    holds = [len(list(run)) for row in sticks for value, run in groupby(row) if abs(value) % 1]
     assert 15 <= max(holds) <= 20
 
 

@@ -12,7 +12,7 @@ import playalike_trainers
 from benchmarks.discovery_data import film
 from playalike.errors import InputError
 from playalike.games.game import Actions
-from playalike.games.spec import SCREEN, ActionSpec, GameSpec, Sensor
+from playalike.games.spec import SCREEN, ActionSpec, GameSpec, Sensor, Timing
 from playalike.recordings.episode import Episode
 from playalike.runtime.model import Model
 from playalike.runtime.model_player import play_mixes
@@ -35,8 +35,8 @@ FORK = f"{ADDRESS}?kind=fork"
 ROUTE = np.column_stack([np.linspace(-1, 1, 40), np.zeros(40)]).astype(np.float32)
 
 
-def brief(batches):
-    return FROM_FOOTAGE.model_copy(update={"most_steps": batches * FROM_FOOTAGE.batch})
+def brief(batches, **changes):
+    return FROM_FOOTAGE.model_copy(update={"most_steps": batches * FROM_FOOTAGE.batch, **changes})
 
 
 def marked(route, own=0, foreign=0):
@@ -114,7 +114,7 @@ def fork_recordings(record_lane):
 @pytest.mark.parametrize(("names", "sides"), [("ab", [-1, 1]), ("ba", [1, -1])])
 def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_path, names, sides):
     telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", names)
-    result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=brief(12))
+    result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=brief(3))
     assert result.method == "dtwi"
     assert final_sides(result.model) == pytest.approx(sides, abs=0.1)
     assert min(likeness.recognised for likeness in result.evaluation.personas) > 0.9
@@ -122,6 +122,14 @@ def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_p
         telemetry, tmp_path / "next", FORK, start_from=tmp_path / "run", recipe=brief(1)
     )
     assert final_sides(carried.model) == pytest.approx(sides, abs=0.1)
+
+
+@pytest.mark.parametrize(("advice_weight", "sides"), [(1, [-1, 1]), (0, [0, 0])])
+def test_advice_alone_teaches_the_routes(fork_recordings, tmp_path, advice_weight, sides):
+    recipe = brief(1, advice_weight=advice_weight, goal_weight=0, style_weight=0, replay_weight=0)
+    telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", "ab")
+    result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=recipe)
+    assert final_sides(result.model) == pytest.approx(sides, abs=0.1)
 
 
 @pytest.mark.parametrize("method", sorted(WATCHING))
@@ -193,6 +201,15 @@ def test_a_mirror_image_counts_unless_it_is_another_personas_style():
 def test_a_recording_too_long_to_follow_still_has_its_whole_duration(monkeypatch):
     monkeypatch.setattr("playalike_trainers.watching.footage.LONGEST_REFERENCE", 10)
     assert likeness_to_first([sweep("a", 1)], sweep("a", 1)).duration == 1
+
+
+def test_a_clip_shorter_than_a_decision_still_shows_a_step():
+    clip = sweep("a", 1, length=10)
+    clip = replace(clip, spec=replace(clip.spec, timing=Timing(0.1, 1)))
+    viewpoint = ScreenViewpoint([clip], [clip], FrameEncoder("vae"))
+    footage = Footage([clip], viewpoint, replace(clip.spec, timing=Timing(1, 5)))
+    assert [len(views) for views in footage.references[0]] == [2, 2]
+    assert [len(glimpses) for glimpses in footage.glimpses(0)] == [2, 2]
 
 
 def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordings, monkeypatch):

@@ -14,7 +14,7 @@ Lesson = tuple[Batch, dict[str, float]]
 
 
 def lessons(
-    collector: Collector, ppo: Ppo, batches: Iterable[Batch], overlap: bool = True
+    collector: Collector, ppo: Ppo, batches: Iterable[Batch], overlap: bool
 ) -> Iterator[Lesson]:
     """The collector's `batches`, each with PPO's notes. While the caller has one, PPO rests.
 

@@ -11,6 +11,7 @@ from torch import Tensor
 from playalike.arrays import Bools, Floats, Ints
 from playalike.games.game import Actions, Game, Sightings, Step
 from playalike.games.spec import VIEW
+from playalike.recordings.episode import is_completion
 from playalike.runtime.seats import Seats, grown
 from playalike_trainers.imitation.exploring import Explorer
 from playalike_trainers.imitation.samples import Samples
@@ -121,8 +122,8 @@ class Collector:
         endings, spec = step.endings, self._game.spec.actions
         seats = self._seat(endings.ids)
         said = {event.agent: event.completed for event in step.events if event.kind == "outcome"}
-        seemed = ~endings.interrupted & (endings.rewards > 0)
-        won = list(map(said.get, endings.ids.tolist(), seemed.tolist()))
+        outcomes = map(said.get, endings.ids.tolist())
+        won = list(map(is_completion, outcomes, ~endings.interrupted, endings.rewards))
         log.last.extend(range(log.count, log.count + len(seats)))
         log.final.extend(log.count + np.flatnonzero(~endings.interrupted))
         log.completions.extend(log.count + np.flatnonzero(np.array(won, bool)))

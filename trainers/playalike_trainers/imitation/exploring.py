@@ -8,7 +8,7 @@ from playalike.games.game import Decisions
 from playalike.games.spec import ActionSpec
 from playalike.runtime.seats import grown
 
-MOST_EXPLORING = 0.4
+MOST_EXPLORING = 0.6
 """The share of a persona's episodes that explore, while it has matched nothing."""
 
 HOLDS_AN_EPISODE = 4

@@ -85,7 +85,7 @@ FROM_FOOTAGE = _WATCHING.model_copy(
         "minibatch": 1024,
         "epochs": 8,
         "learning_rate": 1.5e-3,
-        "entropy_weight": 0.05,
+        "entropy_weight": 0.1,
         "batches_per_evaluation": 10,
         "patience": 4,
     }

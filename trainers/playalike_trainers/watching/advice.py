@@ -9,6 +9,7 @@ from playalike_trainers.watching.footage import Footage
 from playalike_trainers.watching.guessing import Guesser
 
 NEIGHBOURS = 8
+ROWS_AT_ONCE = 1024
 
 
 class Adviser:
@@ -25,9 +26,10 @@ class Adviser:
     def advise(self, batch: Batch) -> Tensor:
         """An action for each row, from one of its persona's nearest recorded moments."""
         views = torch.from_numpy(batch.views)
-        guesses = torch.ones(len(views), self._guesses[0].shape[1])
+        guesses = torch.empty(len(views), self._guesses[0].shape[1])
         for persona, recorded in enumerate(self._views):
-            rows, count = batch.samples.personas == persona, min(NEIGHBOURS, len(recorded))
-            nearest = torch.cdist(views[rows], recorded).topk(count, largest=False).indices
-            guesses[rows] = self._guesses[persona][nearest].mean(dim=1)
+            count = min(NEIGHBOURS, len(recorded))
+            for rows in (batch.samples.personas == persona).nonzero()[:, 0].split(ROWS_AT_ONCE):
+                nearest = torch.cdist(views[rows], recorded).topk(count, largest=False).indices
+                guesses[rows] = self._guesses[persona][nearest].mean(dim=1)
         return self._guesser.draw(guesses, batch.samples.allowed)

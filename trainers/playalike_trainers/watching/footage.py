@@ -119,7 +119,9 @@ class Footage:
     def _paced(self, episode: Episode, rows: Floats) -> Floats:
         if episode.spec.timing is not None:
             stride = self._game.seconds_per_decision / episode.spec.seconds_per_decision
-            rows = rows[np.rint(np.arange(0, len(rows) - 0.5, stride)).astype(int)]
+            # A clip shorter than one of the game's decisions still shows one step.
+            times = np.arange(0, max(len(rows) - 0.5, 1.5 * stride), stride)
+            rows = rows[np.rint(times).astype(int).clip(max=len(rows) - 1)]
         return rows[:LONGEST_REFERENCE]
 
 

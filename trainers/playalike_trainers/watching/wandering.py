@@ -56,7 +56,7 @@ class _Holder:
 
 
 def try_controls(game: Game, seed: int, seconds: float) -> Iterator[Episode]:
-    """Episodes that hold only the view. After `seconds`, no more are begun."""
+    """Episodes that hold only the view. The first to end after `seconds` ends them all."""
     player, deadline, done = _Holder(game.spec.actions, seed), time.monotonic() + seconds, 0
     rollout = Rollout(game, player, None, keep={VIEW}, longest=LONGEST_TRIAL)
     with progress("Trying the controls", TRIAL_DECISIONS) as bar:
