@@ -20,6 +20,7 @@ from playalike_trainers.networks.policy import Policy
 
 CRITIC_RATE = 1e-3
 ANCHOR_ROWS = 256
+LEAST_ENTROPY_SHARE = 0.1
 SCARCE_ANCHOR, SCARCE_GOAL = 0.7, 0.7
 """With scarce recordings, their pull is cut by up to this share, and the goal's with it."""
 
@@ -118,8 +119,8 @@ class Ppo:
         # An explorer's action is worth taking up if it did well, and needs no unlearning if not.
         gains = torch.where(torch.from_numpy(batch.explored), gains.clamp(min=0), gains)
 
-        exploration = torch.ones_like(gains) if style.exploration is None else style.exploration
-        terms = torch.stack([old_log_odds, gains, exploration])
+        shortfalls = torch.ones_like(gains) if style.shortfalls is None else style.shortfalls
+        terms = torch.stack([old_log_odds, gains, shortfalls])
 
         blocks = Blocks(batch.samples.personas[rows], self.policy.heads)
         for _ in range(max(round(recipe.epochs * len(rows) / recipe.minibatch), 1)):
@@ -160,16 +161,16 @@ class Ppo:
         advice: Tensor | None,
         old_log_odds: Tensor,
         gains: Tensor,
-        exploration: Tensor,
+        shortfalls: Tensor,
     ) -> tuple[Tensor, dict[str, float]]:
         recipe, policy = self._recipe, self.policy
         judge = policy.judge_of(played.situations(policy.blueprint))
         log_odds, entropy = judge(played.actions)
         log_ratios = (log_odds - old_log_odds) * counts
-        bonus = recipe.entropy_weight * exploration * entropy
+        bonus = recipe.entropy_weight * shortfalls.clamp(min=LEAST_ENTROPY_SHARE) * entropy
         losses = clipped_loss(log_ratios, gains, recipe.clip) - bonus
         if advice is not None:
-            losses = losses - recipe.advice_weight * exploration * judge(advice)[0]
+            losses = losses - recipe.advice_weight * shortfalls * judge(advice)[0]
         changes = log_ratios.detach().expm1()
         return (losses * counts).mean(), {
             "entropy": entropy.mean().item(),

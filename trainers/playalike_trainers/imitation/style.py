@@ -18,14 +18,15 @@ Part = nn.Module | torch.optim.Optimizer
 class Assessment:
     """`rewards` (n,) follow each row's action. `hints` (n, hint_width) are for the critic alone.
 
-    `exploration` (n,) scales the bonus for entropy, and `examples` are worth cloning. `advice`
-    has an action to lean towards in each row. The game's own reward counts by `goal_shares` (n,).
+    `examples` are worth cloning, and `advice` has an action to lean towards in each row. Advice and
+    entropy count by `shortfalls` (n,), which fall from 1 to 0 as a persona comes right. The game's
+    own reward counts by `goal_shares` (n,).
     """
 
     rewards: Tensor
     notes: dict[str, float] = field(default_factory=dict)
     hints: Tensor | None = None
-    exploration: Tensor | None = None
+    shortfalls: Tensor | None = None
     examples: Samples | None = None
     advice: Tensor | None = None
     goal_shares: Floats | None = None

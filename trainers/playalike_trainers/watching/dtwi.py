@@ -16,7 +16,6 @@ from playalike_trainers.watching.advice import Adviser
 from playalike_trainers.watching.footage import Footage
 from playalike_trainers.watching.replay import Replay
 
-LEAST_EXPLORATION = 0.1
 COMPLETION_MERIT = 0.3
 SLACK = 1.3
 NEWS = 0.05
@@ -86,12 +85,11 @@ class Dtwi(NearestFrame):
         # the cost of losing.
         losing = (batch.final & (batch.rewards < 0))[batch.following]
         in_style = np.square(scores[batch.following].clip(max=1))
-        exploration = np.maximum(self.explorer.urges, LEAST_EXPLORATION)
         return Assessment(
             torch.from_numpy(np.minimum(rises, rises * pace)).float(),
             notes={"alignment": float(self._returns.mean())},
             hints=torch.from_numpy(np.column_stack([scores, nearest])).float(),
-            exploration=torch.from_numpy(exploration[personas]).float(),
+            shortfalls=torch.from_numpy(self.explorer.urges[personas]).float(),
             examples=self._replay.examples(),
             advice=self._adviser.advise(batch) if self._adviser else None,
             goal_shares=np.where(losing, self._wins[personas], in_style).astype(np.float32),
