@@ -34,7 +34,7 @@ KEPT = RESULTS / "footage-data"
 STYLES = ("camouflage", "takedown", "vents")
 HARDEST = ("camouflage-moved", "flipped")
 RECORDED, EPISODES = 20, 400
-MINUTES, DOOM_MINUTES = 4.5, 35
+MINUTES, DOOM_MINUTES = 4.5, 45
 RECORDING_SEED = 100
 BASELINE = FOOTAGE_BASELINE.model_copy(update={"patience": 1000})
 """A baseline never gives up before its time."""

@@ -114,7 +114,7 @@ def fork_recordings(record_lane):
 @pytest.mark.parametrize(("names", "sides"), [("ab", [-1, 1]), ("ba", [1, -1])])
 def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_path, names, sides):
     telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", names)
-    result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=brief(3))
+    result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=brief(6))
     assert result.method == "dtwi"
     assert final_sides(result.model) == pytest.approx(sides, abs=0.1)
     assert min(likeness.recognised for likeness in result.evaluation.personas) > 0.9
@@ -126,7 +126,7 @@ def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_p
 
 @pytest.mark.parametrize(("advice_weight", "sides"), [(1, [-1, 1]), (0, [0, 0])])
 def test_advice_alone_teaches_the_routes(fork_recordings, tmp_path, advice_weight, sides):
-    recipe = brief(1, advice_weight=advice_weight, goal_weight=0, style_weight=0, replay_weight=0)
+    recipe = brief(2, advice_weight=advice_weight, goal_weight=0, style_weight=0, replay_weight=0)
     telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", "ab")
     result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=recipe)
     assert final_sides(result.model) == pytest.approx(sides, abs=0.1)

@@ -21,6 +21,8 @@ from playalike_trainers.networks.blueprint import Blending, BlendingKind
 from playalike_trainers.networks.policy import Policy
 from playalike_trainers.networks.slider import normalised
 
+SPAN = 32
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -98,15 +100,15 @@ class Collector:
         self._last_rows = np.zeros(0, np.int64)
 
     @torch.inference_mode()
-    def collect(self, size: int, interrupted: Callable[[], bool]) -> Batch | None:
-        """At least `size` rows, and 32 for each agent; None if `interrupted` came first."""
+    def collect(self, size: int, interrupted: Callable[[], bool], span: int = SPAN) -> Batch | None:
+        """At least `size` rows, and `span` for each agent; None if `interrupted` came first."""
         if self._step is not None and np.mean(self._ages > self._longest) > 0.25:
             # In a game with no step limit, stuck agents would come to fill every batch.
             self.restart()
         step = self._game.reset() if self._step is None else self._step
         self._last_rows[:] = -1
         log, seconds = _Log(), []
-        while log.count < max(size, 32 * self._seats.count):
+        while log.count < max(size, span * self._seats.count):
             if interrupted():
                 self._step = step
                 return None

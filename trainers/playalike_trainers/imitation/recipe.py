@@ -77,20 +77,18 @@ _WATCHING = Recipe(trial_episodes=42, overlap=False).from_scratch()
 
 FROM_FOOTAGE = _WATCHING.model_copy(
     update={
-        "advice_weight": 0.4,
+        "advice_weight": 0.6,
         "goal_weight": 10.0,
         "style_weight": 1.0,
         "style_discount": 0.97,
-        "batch": 8192,
-        "minibatch": 1024,
-        "epochs": 8,
-        "learning_rate": 1.5e-3,
+        "epochs": 4,
+        "learning_rate": 1e-3,
         "entropy_weight": 0.1,
-        "batches_per_evaluation": 10,
+        "batches_per_evaluation": 20,
         "patience": 4,
     }
 )
-"""DTWI's "default" with nothing to clone. A drawn game is slow, so each batch is used hard."""
+"""DTWI's "default" with nothing to clone."""
 
 FOOTAGE_BASELINE = _WATCHING.model_copy(
     update={

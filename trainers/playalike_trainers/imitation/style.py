@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from playalike.arrays import Floats
-from playalike_trainers.imitation.collecting import Batch
+from playalike_trainers.imitation.collecting import SPAN, Batch
 from playalike_trainers.imitation.exploring import Explorer
 from playalike_trainers.imitation.samples import Samples
 
@@ -34,6 +34,8 @@ class Assessment:
 
 class StyleReward(ABC):
     hint_width = 0
+    span = SPAN
+    """A batch should hold at least this many decisions of each agent."""
     explorer: Explorer | None = None
     pure_only = False
     """Whether it scores whole episodes, which must then be played by one persona."""

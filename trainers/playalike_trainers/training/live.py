@@ -63,7 +63,7 @@ class LiveTraining:
                 steered.steer([score.personas for score in run.state.scores])
                 # Large steps would shake a policy that is nearly right out of its likeness.
                 ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.25, 1)))
-                self._play_round(ppo, collector, bar)
+                self._play_round(ppo, collector, style.span, bar)
                 if run.state.steps > steps and not run.clock.stopped:
                     self._evaluate()
                     collector.restart()
@@ -77,13 +77,13 @@ class LiveTraining:
         played_out = state.steps >= (state.recipe.most_steps or math.inf)
         return clock.stopped or clock.elapsed > self._deadline or played_out
 
-    def _play_round(self, ppo: Ppo, collector: Collector, bar: Bar) -> None:
+    def _play_round(self, ppo: Ppo, collector: Collector, span: int, bar: Bar) -> None:
         run, state, recipe = self._run, self._run.state, self._run.state.recipe
         round_started = run.clock.elapsed
         # With long episodes, evaluations would otherwise take most of the time.
         judged = sum(likeness.decisions for likeness in self._best.personas)
         count = max(recipe.batches_per_evaluation, judged // recipe.batch)
-        batches = iter(partial(collector.collect, recipe.batch, self._must_end), None)
+        batches = iter(partial(collector.collect, recipe.batch, self._must_end, span), None)
         learnt = lessons(collector, ppo, islice(batches, count), recipe.overlap)
         started = time.perf_counter()
         for number, (batch, notes) in enumerate(learnt, 1):

@@ -100,10 +100,12 @@ class Origin:
 
     def _carried(self, earlier: Checkpoint, recipe: Recipe) -> Checkpoint:
         blueprint = earlier.state.best_blueprint
+        # Where a level has changed, the recorded presses would hold the bot to the old route.
+        changes = {"persona_heads": blueprint.persona_heads, "advice_weight": 0.0}
         state = RunState(
             seed=self.seed,
             method=earlier.state.method,
-            recipe=recipe.model_copy(update={"persona_heads": blueprint.persona_heads}),
+            recipe=recipe.model_copy(update=changes),
             metadata=earlier.state.metadata,
             blueprint=blueprint,
             best_blueprint=blueprint,

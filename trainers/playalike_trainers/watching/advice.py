@@ -10,6 +10,8 @@ from playalike_trainers.watching.guessing import Guesser
 
 NEIGHBOURS = 8
 ROWS_AT_ONCE = 1024
+FREE_STICKS = 0.5
+"""Sticks are guessed worst, so in this share of the rows the bot's own push stands."""
 
 
 class Adviser:
@@ -32,4 +34,7 @@ class Adviser:
             for rows in (batch.samples.personas == persona).nonzero()[:, 0].split(ROWS_AT_ONCE):
                 nearest = torch.cdist(views[rows], recorded).topk(count, largest=False).indices
                 guesses[rows] = self._guesses[persona][nearest].mean(dim=1)
-        return self._guesser.draw(guesses, batch.samples.allowed)
+        advice, axes = self._guesser.draw(guesses, batch.samples.allowed), self._guesser.axes
+        free = (torch.rand(len(views)) < FREE_STICKS) & torch.from_numpy(~batch.explored)
+        advice[free, :axes] = batch.samples.actions[free, :axes]
+        return advice

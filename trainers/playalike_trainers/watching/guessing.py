@@ -44,7 +44,7 @@ class Guesser:
         changes: Callable[[Tensor], Tensor],
         seed: int,
     ) -> None:
-        self._axes, self._changes = spec.continuous, changes
+        self.axes, self._changes = spec.continuous, changes
         self._sizes = [NOTCHES] * spec.continuous + list(spec.branches)
         random, seen, pressed = np.random.default_rng(seed), [], []
         for trial in trials:
@@ -54,7 +54,7 @@ class Guesser:
             seen.append(changes(torch.from_numpy(glimpses[shown])))
             pressed.append(action_rows([trial]))
         rows, choices = torch.cat(seen), torch.cat(pressed)
-        choices[:, : self._axes] = (choices[:, : self._axes] + 1) * (NOTCHES // 2)
+        choices[:, : self.axes] = (choices[:, : self.axes] + 1) * (NOTCHES // 2)
         self._standardise = Standardiser(rows.shape[1])
         self._standardise.fit(rows)
         self._network = nn.Sequential(
@@ -78,9 +78,9 @@ class Guesser:
     def draw(self, guesses: Tensor, allowed: Tensor) -> Tensor:
         """An action for each guess, with only `allowed` buttons."""
         odds = guesses + 1e-9
-        odds[:, self._axes * NOTCHES :] *= allowed
+        odds[:, self.axes * NOTCHES :] *= allowed
         actions = torch.cat([part.multinomial(1) for part in odds.split(self._sizes, 1)], 1).float()
-        notches = actions[:, : self._axes]
+        notches = actions[:, : self.axes]
         notches += torch.rand_like(notches) - 0.5
         notches.div_(NOTCHES // 2).sub_(1).clamp_(-1, 1)
         return actions
