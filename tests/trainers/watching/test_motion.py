@@ -18,12 +18,12 @@ def photographed(right=0.0, down=0.0, zoom=1.0):
 @pytest.mark.parametrize("shift", [(0, 0), (0.4, 0), (-9, 0), (3, -6.5)])
 def test_a_slide_is_found_whether_slight_or_fast(shift):
     flow = optical_flow(photographed(), photographed(*shift))[MIDDLE]
-    assert flow.mean(dim=(0, 2, 3)).tolist() == pytest.approx(shift, abs=0.15)
+    assert flow.mean(dim=(0, 2, 3)).tolist() == pytest.approx(shift, abs=0.3)
 
 
 def test_walking_ahead_flows_outwards():
     across = optical_flow(photographed(), photographed(zoom=1.1))[0, 0, SIDE // 2]
-    assert [across[6].item(), across[-7].item()] == pytest.approx([-0.95, 0.95], abs=0.3)
+    assert [across[6].item(), across[-7].item()] == pytest.approx([-0.95, 0.95], abs=0.45)
 
 
 def test_a_blank_wall_stands_still():

@@ -12,7 +12,10 @@ SIDE = 32
 FURTHEST_SHIFT = 5
 """In pixels of a picture half that size: nearly a third of the screen."""
 
-WORST_MISMATCH, OFF_SCREEN_MISMATCH = 0.1, 0.03
+WORST_MISMATCH = 0.1
+OFF_SCREEN = 0.8
+"""What has left the screen is taken to mismatch by this share of the picture's usual mismatch."""
+
 FAINTEST = 1e-4
 """A squared difference in brightness below this is taken for noise."""
 
@@ -57,7 +60,8 @@ def _best_shifts(before: Tensor, after: Tensor) -> Tensor:
     padded = functional.pad(after, (FURTHEST_SHIFT,) * 4, value=torch.nan)
     shifted = padded.unfold(2, side, 1).unfold(3, side, 1).flatten(1, 3)
     mismatches = (shifted - before).abs_().clamp_(max=WORST_MISMATCH)
-    costs = _blurred(mismatches.nan_to_num_(OFF_SCREEN_MISMATCH), 2.5)
+    usual = mismatches[:, ::7].nanmean(dim=(1, 2, 3), keepdim=True)
+    costs = _blurred(torch.where(mismatches.isnan(), OFF_SCREEN * usual, mismatches), 2.5)
     # A blank wall matches at every shift, and is taken to stand still.
     costs += 1e-4 * shifts.norm(dim=1)[:, None, None]
     return shifts[costs.min(dim=1).indices].permute(0, 3, 1, 2)
