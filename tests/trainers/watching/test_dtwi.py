@@ -227,6 +227,15 @@ def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordin
     assert (dtwi.explorer.urges < 1).all()
 
 
+def test_a_batch_spans_a_recorded_episode_of_every_agent(fork_recordings):
+    episodes, game = playalike.read_recordings(fork_recordings), playalike.open_game(FORK, agents=4)
+    viewpoint, spec = StateViewpoint(episodes, wander(game, ["hop"], 0)), game.spec
+    span = Dtwi(Footage(episodes, viewpoint, spec), spec.actions, 0).span
+    policy = Policy(Blueprint(sensors=spec.own_sensors, actions=spec.actions, personas=("hop",)))
+    batch = Collector(game, policy, lambda: np.ones(1), 500).collect(10, bool, span)
+    assert batch.ages.max() == pytest.approx(np.mean(list(map(len, episodes))), abs=3)
+
+
 def test_videos_give_a_model_that_needs_no_screen(tmp_path):
     for style in ("camouflage", "vents"):
         (tmp_path / "videos" / style).mkdir(parents=True)

@@ -100,12 +100,10 @@ class Origin:
 
     def _carried(self, earlier: Checkpoint, recipe: Recipe) -> Checkpoint:
         blueprint = earlier.state.best_blueprint
-        # Where a level has changed, the recorded presses would hold the bot to the old route.
-        changes = {"persona_heads": blueprint.persona_heads, "advice_weight": 0.0}
         state = RunState(
             seed=self.seed,
             method=earlier.state.method,
-            recipe=recipe.model_copy(update=changes),
+            recipe=recipe.model_copy(update={"persona_heads": blueprint.persona_heads}),
             metadata=earlier.state.metadata,
             blueprint=blueprint,
             best_blueprint=blueprint,
