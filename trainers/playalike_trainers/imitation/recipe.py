@@ -31,6 +31,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     """Left off, PPO's pull fades as play comes right, and the anchor keeps the likeness."""
 
     batch: int = Field(default=4096, gt=0)
+    longest_span: int = Field(default=32, gt=0)
+    """A batch grows to hold a recorded episode of each agent, up to this many decisions."""
     minibatch: int = Field(default=1024, gt=0)
     epochs: int = Field(default=1, gt=0)
     learning_rate: float = Field(default=5e-4, gt=0)
@@ -81,6 +83,7 @@ FROM_FOOTAGE = _WATCHING.model_copy(
         "goal_weight": 10.0,
         "style_weight": 1.0,
         "style_discount": 0.97,
+        "longest_span": 128,
         "epochs": 4,
         "learning_rate": 1e-3,
         "entropy_weight": 0.1,
@@ -89,6 +92,18 @@ FROM_FOOTAGE = _WATCHING.model_copy(
     }
 )
 """DTWI's "default" with nothing to clone."""
+
+CARRIED_FOOTAGE = FROM_FOOTAGE.model_copy(
+    update={
+        "advice_weight": 0.0,
+        "style_discount": 0.95,
+        "batch": 2048,
+        "longest_span": 32,
+        "epochs": 3,
+        "batches_per_evaluation": 40,
+    }
+)
+"""For a changed level, where advice would hold the bot to the old route."""
 
 FOOTAGE_BASELINE = _WATCHING.model_copy(
     update={
