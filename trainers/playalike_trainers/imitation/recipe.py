@@ -17,6 +17,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     """The weight of cloning the bot's own best episodes, in methods that keep them."""
     advice_weight: float = Field(default=0.0, ge=0)
     """The weight of cloning what the player in the footage seems to have pressed, in DTWI."""
+    most_advice: float = Field(default=1.0, ge=0)
+    """A ceiling on that weight, which otherwise goes by the square of what a persona lacks."""
 
     goal_weight: float = Field(default=10.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
@@ -31,8 +33,6 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     """Left off, PPO's pull fades as play comes right, and the anchor keeps the likeness."""
 
     batch: int = Field(default=4096, gt=0)
-    longest_span: int = Field(default=32, gt=0)
-    """A batch grows to hold a recorded episode of each agent, up to this many decisions."""
     minibatch: int = Field(default=1024, gt=0)
     epochs: int = Field(default=1, gt=0)
     learning_rate: float = Field(default=5e-4, gt=0)
@@ -83,7 +83,6 @@ FROM_FOOTAGE = _WATCHING.model_copy(
         "goal_weight": 10.0,
         "style_weight": 1.0,
         "style_discount": 0.97,
-        "longest_span": 128,
         "epochs": 4,
         "learning_rate": 1e-3,
         "entropy_weight": 0.1,
@@ -92,18 +91,6 @@ FROM_FOOTAGE = _WATCHING.model_copy(
     }
 )
 """DTWI's "default" with nothing to clone."""
-
-CARRIED_FOOTAGE = FROM_FOOTAGE.model_copy(
-    update={
-        "advice_weight": 0.0,
-        "style_discount": 0.95,
-        "batch": 2048,
-        "longest_span": 32,
-        "epochs": 3,
-        "batches_per_evaluation": 40,
-    }
-)
-"""For a changed level, where advice would hold the bot to the old route."""
 
 FOOTAGE_BASELINE = _WATCHING.model_copy(
     update={
@@ -116,5 +103,8 @@ FOOTAGE_BASELINE = _WATCHING.model_copy(
     }
 )
 """The same for DTWI's rivals: the best of four settings that were tried with GAIL."""
+
+CARRIED = {"most_advice": 0.06}
+"""In a changed level, strong advice would hold the bot to the old route."""
 
 RECIPES = {"default": Recipe(), "published": Recipe(persona_heads=False).from_scratch()}

@@ -8,13 +8,7 @@ import torch
 
 from playalike.errors import InputError
 from playalike.games.spec import GameSpec
-from playalike_trainers.imitation.recipe import (
-    CARRIED_FOOTAGE,
-    FOOTAGE_BASELINE,
-    FROM_FOOTAGE,
-    RECIPES,
-    Recipe,
-)
+from playalike_trainers.imitation.recipe import FOOTAGE_BASELINE, FROM_FOOTAGE, RECIPES, Recipe
 from playalike_trainers.networks.blueprint import Network
 from playalike_trainers.training.methods import NEED_NO_ACTIONS, STYLE_REWARDS, WATCHING
 
@@ -39,15 +33,12 @@ def method(name: str | None, has_game: bool, has_actions: bool) -> str:
     return name
 
 
-def recipe(
-    given: str | Recipe, cloning: bool | None, method: str, has_actions: bool, carried: bool
-) -> Recipe:
+def recipe(given: str | Recipe, cloning: bool | None, method: str, has_actions: bool) -> Recipe:
     if isinstance(given, str):
         _require_among("--recipe", given, RECIPES)
         given = RECIPES[given]
         if method in WATCHING and (not has_actions or cloning is False):
-            for_dtwi = CARRIED_FOOTAGE if carried else FROM_FOOTAGE
-            given = for_dtwi if method == "dtwi" else FOOTAGE_BASELINE
+            given = FROM_FOOTAGE if method == "dtwi" else FOOTAGE_BASELINE
     if cloning is None:
         cloning = method not in STYLE_REWARDS or (given.cloning and has_actions)
     if cloning and not has_actions:

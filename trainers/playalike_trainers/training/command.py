@@ -73,7 +73,7 @@ def train(
         method or origin.method(game is not None), game is not None, has_actions
     )
     settings = (
-        choices.recipe(recipe, cloning, method, has_actions, carried=start_from is not None),
+        choices.recipe(recipe, cloning, method, has_actions),
         choices.network(network),
     )
 

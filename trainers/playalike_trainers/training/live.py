@@ -57,14 +57,13 @@ class LiveTraining:
             self._selector.standard.longest,
             style.explorer,
         )
-        span = min(style.span, recipe.longest_span)
         with progress("Training", 1) as bar:
             while self._stale < recipe.patience and not self._must_end():
                 steps = run.state.steps
                 steered.steer([score.personas for score in run.state.scores])
                 # Large steps would shake a policy that is nearly right out of its likeness.
                 ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.25, 1)))
-                self._play_round(ppo, collector, span, bar)
+                self._play_round(ppo, collector, style.span, bar)
                 if run.state.steps > steps and not run.clock.stopped:
                     self._evaluate()
                     collector.restart()

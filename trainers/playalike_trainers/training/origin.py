@@ -11,7 +11,7 @@ from playalike.games.matching import require_match
 from playalike.games.spec import GameSpec
 from playalike.recordings.consistency import newest
 from playalike.recordings.episode import Episode
-from playalike_trainers.imitation.recipe import Recipe
+from playalike_trainers.imitation.recipe import CARRIED, Recipe
 from playalike_trainers.networks.blueprint import Blending, BlendingKind, Blueprint, Network
 from playalike_trainers.networks.inputs import ramps_for
 from playalike_trainers.training.checkpoint import Checkpoint
@@ -103,7 +103,7 @@ class Origin:
         state = RunState(
             seed=self.seed,
             method=earlier.state.method,
-            recipe=recipe.model_copy(update={"persona_heads": blueprint.persona_heads}),
+            recipe=recipe.model_copy(update={**CARRIED, "persona_heads": blueprint.persona_heads}),
             metadata=earlier.state.metadata,
             blueprint=blueprint,
             best_blueprint=blueprint,
