@@ -170,8 +170,7 @@ class Ppo:
         bonus = recipe.entropy_weight * shortfalls.clamp(min=LEAST_ENTROPY_SHARE) * entropy
         losses = clipped_loss(log_ratios, gains, recipe.clip) - bonus
         if advice is not None:
-            pull = (recipe.advice_weight * shortfalls.square()).clamp(max=recipe.most_advice)
-            losses = losses - pull * judge(advice)[0]
+            losses = losses - recipe.advice_weight * shortfalls.square() * judge(advice)[0]
         changes = log_ratios.detach().expm1()
         return (losses * counts).mean(), {
             "entropy": entropy.mean().item(),

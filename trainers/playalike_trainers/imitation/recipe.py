@@ -17,8 +17,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     """The weight of cloning the bot's own best episodes, in methods that keep them."""
     advice_weight: float = Field(default=0.0, ge=0)
     """The weight of cloning what the player in the footage seems to have pressed, in DTWI."""
-    most_advice: float = Field(default=1.0, ge=0)
-    """A ceiling on that weight, which otherwise goes by the square of what a persona lacks."""
+    relearn_below: float = Field(default=0.0, ge=0)
+    """A persona that starts with less alignment than this forgets what it would press."""
 
     goal_weight: float = Field(default=10.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
@@ -103,8 +103,5 @@ FOOTAGE_BASELINE = _WATCHING.model_copy(
     }
 )
 """The same for DTWI's rivals: the best of four settings that were tried with GAIL."""
-
-CARRIED = {"most_advice": 0.06}
-"""In a changed level, strong advice would hold the bot to the old route."""
 
 RECIPES = {"default": Recipe(), "published": Recipe(persona_heads=False).from_scratch()}

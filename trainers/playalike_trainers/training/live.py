@@ -44,6 +44,10 @@ class LiveTraining:
         """Gives the score of the best policy."""
         run, recipe = self._run, self._run.state.recipe
         style = STYLE_REWARDS[run.state.method](run, self._game)
+        if not run.state.steps and run.policy.blueprint.persona_heads:
+            for head, likeness in enumerate(self._best.personas):
+                if likeness.alignment is not None and likeness.alignment < recipe.relearn_below:
+                    run.policy.forget(head)
         goal = GoalReward.of(
             run.material.whole, recipe.goal_discount, least=float(not run.material.has_actions)
         )

@@ -11,7 +11,7 @@ from playalike.games.matching import require_match
 from playalike.games.spec import GameSpec
 from playalike.recordings.consistency import newest
 from playalike.recordings.episode import Episode
-from playalike_trainers.imitation.recipe import CARRIED, Recipe
+from playalike_trainers.imitation.recipe import Recipe
 from playalike_trainers.networks.blueprint import Blending, BlendingKind, Blueprint, Network
 from playalike_trainers.networks.inputs import ramps_for
 from playalike_trainers.training.checkpoint import Checkpoint
@@ -22,6 +22,7 @@ from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.state import RunState
 
 POLICY_PARTS = ("policy/", "best/")
+LOST_ALIGNMENT = 0.6
 
 logger = logging.getLogger(__name__)
 
@@ -100,10 +101,13 @@ class Origin:
 
     def _carried(self, earlier: Checkpoint, recipe: Recipe) -> Checkpoint:
         blueprint = earlier.state.best_blueprint
+        # Habits from another level hold a lost persona back, and advice soon teaches new ones.
+        lost = LOST_ALIGNMENT if recipe.advice_weight else 0
+        changes = {"persona_heads": blueprint.persona_heads, "relearn_below": lost}
         state = RunState(
             seed=self.seed,
             method=earlier.state.method,
-            recipe=recipe.model_copy(update={**CARRIED, "persona_heads": blueprint.persona_heads}),
+            recipe=recipe.model_copy(update=changes),
             metadata=earlier.state.metadata,
             blueprint=blueprint,
             best_blueprint=blueprint,
