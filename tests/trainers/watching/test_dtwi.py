@@ -18,9 +18,10 @@ from playalike.runtime.model import Model
 from playalike.runtime.model_player import play_mixes
 from playalike_trainers.discovery.encoder import FrameEncoder
 from playalike_trainers.imitation.collecting import Collector
-from playalike_trainers.imitation.recipe import FROM_FOOTAGE, Recipe
+from playalike_trainers.imitation.recipe import FROM_FOOTAGE, FROM_LOOSE_FOOTAGE, Recipe
 from playalike_trainers.networks.blueprint import Blueprint
 from playalike_trainers.networks.policy import Policy
+from playalike_trainers.training.choices import suited
 from playalike_trainers.training.methods import WATCHING
 from playalike_trainers.watching.alignment import Matcher, Scales
 from playalike_trainers.watching.dtwi import Dtwi
@@ -114,7 +115,7 @@ def fork_recordings(record_lane):
 @pytest.mark.parametrize(("names", "sides"), [("ab", [-1, 1]), ("ba", [1, -1])])
 def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_path, names, sides):
     telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", names)
-    result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=brief(6))
+    result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=brief(12))
     assert result.method == "dtwi"
     assert final_sides(result.model) == pytest.approx(sides, abs=0.1)
     assert min(likeness.recognised for likeness in result.evaluation.personas) > 0.9
@@ -126,7 +127,7 @@ def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_p
 
 @pytest.mark.parametrize(("advice_weight", "sides"), [(1, [-1, 1]), (0, [0, 0])])
 def test_advice_alone_teaches_the_routes(fork_recordings, tmp_path, advice_weight, sides):
-    recipe = brief(2, advice_weight=advice_weight, goal_weight=0, style_weight=0, replay_weight=0)
+    recipe = brief(4, advice_weight=advice_weight, goal_weight=0, style_weight=0, replay_weight=0)
     telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", "ab")
     result = playalike_trainers.train(telemetry, tmp_path / "run", FORK, recipe=recipe)
     assert final_sides(result.model) == pytest.approx(sides, abs=0.1)
@@ -225,6 +226,19 @@ def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordin
     assert not batch.last.any()
     assert dtwi.assess(batch).examples is not None
     assert (dtwi.explorer.urges < 1).all()
+
+
+def test_only_recordings_that_match_one_another_poorly_get_advice(fork_recordings):
+    episodes, game = playalike.read_recordings(fork_recordings), playalike.open_game(FORK)
+    aimless, random = wander(game, ["hop"], 0), np.random.default_rng(0)
+    noises = [
+        replace(e, observations=[random.normal(size=np.shape(o)) for o in e.observations])
+        for e in episodes
+    ]
+    close, loose = (Footage(e, StateViewpoint(e, aimless), game.spec) for e in (episodes, noises))
+    assert suited(FROM_FOOTAGE, close) == FROM_FOOTAGE
+    assert suited(FROM_FOOTAGE, loose) == FROM_LOOSE_FOOTAGE
+    assert suited(brief(1), loose) == brief(1)
 
 
 def test_a_batch_spans_a_recorded_episode_of_every_agent(fork_recordings):

@@ -17,8 +17,6 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     """The weight of cloning the bot's own best episodes, in methods that keep them."""
     advice_weight: float = Field(default=0.0, ge=0)
     """The weight of cloning what the player in the footage seems to have pressed, in DTWI."""
-    relearn_below: float = Field(default=0.0, ge=0)
-    """A persona that starts with less alignment than this forgets what it would press."""
 
     goal_weight: float = Field(default=10.0, ge=0)
     """Goal rewards are scaled so that a recorded episode earns about 1."""
@@ -33,6 +31,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     """Left off, PPO's pull fades as play comes right, and the anchor keeps the likeness."""
 
     batch: int = Field(default=4096, gt=0)
+    longest_span: int = Field(default=32, gt=0)
+    """In DTWI, a batch grows to hold an episode of each agent, up to this many decisions."""
     minibatch: int = Field(default=1024, gt=0)
     epochs: int = Field(default=1, gt=0)
     learning_rate: float = Field(default=5e-4, gt=0)
@@ -75,33 +75,42 @@ _FROM_SCRATCH = {
     "patience": 8,
 }
 
-_WATCHING = Recipe(trial_episodes=42, overlap=False).from_scratch()
+_WATCHING = (
+    Recipe()
+    .from_scratch()
+    .model_copy(
+        update={"batch": 2048, "epochs": 3, "batches_per_evaluation": 40, "trial_episodes": 42}
+    )
+)
 
 FROM_FOOTAGE = _WATCHING.model_copy(
     update={
-        "advice_weight": 0.6,
         "goal_weight": 10.0,
         "style_weight": 1.0,
-        "style_discount": 0.97,
-        "epochs": 4,
+        "style_discount": 0.95,
         "learning_rate": 1e-3,
         "entropy_weight": 0.1,
-        "batches_per_evaluation": 20,
         "patience": 4,
     }
 )
 """DTWI's "default" with nothing to clone."""
 
-FOOTAGE_BASELINE = _WATCHING.model_copy(
+FROM_LOOSE_FOOTAGE = FROM_FOOTAGE.model_copy(
     update={
-        "style_weight": 0.5,
-        "batch": 2048,
-        "epochs": 3,
-        "learning_rate": 3e-4,
-        "discriminator_steps": 8,
-        "batches_per_evaluation": 40,
+        "advice_weight": 0.6,
+        "style_discount": 0.97,
+        "batch": 4096,
+        "longest_span": 128,
+        "epochs": 4,
+        "overlap": False,
+        "batches_per_evaluation": 20,
     }
 )
-"""The same for DTWI's rivals: the best of four settings that were tried with GAIL."""
+"""What that becomes where alignment is a faint guide: see `Footage.is_loose`."""
+
+FOOTAGE_BASELINE = _WATCHING.model_copy(
+    update={"style_weight": 0.5, "learning_rate": 3e-4, "discriminator_steps": 8}
+)
+"""The "default" of DTWI's rivals: the best of four settings that were tried with GAIL."""
 
 RECIPES = {"default": Recipe(), "published": Recipe(persona_heads=False).from_scratch()}

@@ -85,11 +85,6 @@ class Policy(nn.Module):
                 module.scale.clamp_(max=3)
 
     @torch.no_grad()
-    def forget(self, head: int) -> None:
-        """Leave one head undecided about every control."""
-        self.output.weight[head] = self.output.bias[head] = 0
-
-    @torch.no_grad()
     def find_habits(self, seen: Situations, personas: Tensor) -> None:
         """Note where the trunk lies on average in each persona's recordings: see `forward`."""
         trunk = self._trunk(seen, self.encoder(seen.observations))

@@ -8,9 +8,16 @@ import torch
 
 from playalike.errors import InputError
 from playalike.games.spec import GameSpec
-from playalike_trainers.imitation.recipe import FOOTAGE_BASELINE, FROM_FOOTAGE, RECIPES, Recipe
+from playalike_trainers.imitation.recipe import (
+    FOOTAGE_BASELINE,
+    FROM_FOOTAGE,
+    FROM_LOOSE_FOOTAGE,
+    RECIPES,
+    Recipe,
+)
 from playalike_trainers.networks.blueprint import Network
 from playalike_trainers.training.methods import NEED_NO_ACTIONS, STYLE_REWARDS, WATCHING
+from playalike_trainers.watching.footage import Footage
 
 METHODS = (*STYLE_REWARDS, "cloning", "tabular")
 
@@ -48,6 +55,11 @@ def recipe(given: str | Recipe, cloning: bool | None, method: str, has_actions: 
     if cloning == given.cloning:
         return given
     return given.model_copy(update={"cloning": True}) if cloning else given.from_scratch()
+
+
+def suited(chosen: Recipe, footage: Footage) -> Recipe:
+    """Advice can hold a bot to a route that has changed, so it is given only where it is needed."""
+    return FROM_LOOSE_FOOTAGE if chosen == FROM_FOOTAGE and footage.is_loose else chosen
 
 
 def network(name: str) -> Network:

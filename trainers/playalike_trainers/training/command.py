@@ -72,10 +72,8 @@ def train(
     method = choices.method(
         method or origin.method(game is not None), game is not None, has_actions
     )
-    settings = (
-        choices.recipe(recipe, cloning, method, has_actions),
-        choices.network(network),
-    )
+    recipe = choices.recipe(recipe, cloning, method, has_actions)
+    architecture = choices.network(network)
 
     with ExitStack() as stack:
         stack.enter_context(folder.locked())
@@ -102,7 +100,8 @@ def train(
         played, footage = narrowed(live, inputs.used) if live else None, None
         if played is not None and method in WATCHING:
             played, footage, material = _watch(played, material, recordings, folder, origin)
-        checkpoint = origin.checkpoint(material, str(recordings), method, *settings)
+            recipe = choices.suited(recipe, footage)
+        checkpoint = origin.checkpoint(material, str(recordings), method, recipe, architecture)
         stack.enter_context(choices.threads(material.spec, checkpoint.state.blueprint.network))
         run = stack.enter_context(
             closing(Run(folder, material, checkpoint, clock, hardware, footage))

@@ -44,10 +44,6 @@ class LiveTraining:
         """Gives the score of the best policy."""
         run, recipe = self._run, self._run.state.recipe
         style = STYLE_REWARDS[run.state.method](run, self._game)
-        if not run.state.steps and run.policy.blueprint.persona_heads:
-            for head, likeness in enumerate(self._best.personas):
-                if likeness.alignment is not None and likeness.alignment < recipe.relearn_below:
-                    run.policy.forget(head)
         goal = GoalReward.of(
             run.material.whole, recipe.goal_discount, least=float(not run.material.has_actions)
         )
@@ -61,13 +57,14 @@ class LiveTraining:
             self._selector.standard.longest,
             style.explorer,
         )
+        span = min(style.span, recipe.longest_span)
         with progress("Training", 1) as bar:
             while self._stale < recipe.patience and not self._must_end():
                 steps = run.state.steps
                 steered.steer([score.personas for score in run.state.scores])
                 # Large steps would shake a policy that is nearly right out of its likeness.
                 ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.25, 1)))
-                self._play_round(ppo, collector, style.span, bar)
+                self._play_round(ppo, collector, span, bar)
                 if run.state.steps > steps and not run.clock.stopped:
                     self._evaluate()
                     collector.restart()

@@ -22,7 +22,6 @@ from playalike_trainers.training.methods import STYLE_REWARDS
 from playalike_trainers.training.state import RunState
 
 POLICY_PARTS = ("policy/", "best/")
-LOST_ALIGNMENT = 0.6
 
 logger = logging.getLogger(__name__)
 
@@ -101,13 +100,10 @@ class Origin:
 
     def _carried(self, earlier: Checkpoint, recipe: Recipe) -> Checkpoint:
         blueprint = earlier.state.best_blueprint
-        # Habits from another level hold a lost persona back, and advice soon teaches new ones.
-        lost = LOST_ALIGNMENT if recipe.advice_weight else 0
-        changes = {"persona_heads": blueprint.persona_heads, "relearn_below": lost}
         state = RunState(
             seed=self.seed,
             method=earlier.state.method,
-            recipe=recipe.model_copy(update=changes),
+            recipe=recipe.model_copy(update={"persona_heads": blueprint.persona_heads}),
             metadata=earlier.state.metadata,
             blueprint=blueprint,
             best_blueprint=blueprint,

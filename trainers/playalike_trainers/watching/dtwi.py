@@ -18,7 +18,6 @@ from playalike_trainers.watching.replay import Replay
 
 COMPLETION_MERIT = 0.3
 SLACK = 1.3
-LONGEST_SPAN = 128
 NEWS = 0.05
 """The weight of one episode in a persona's running means."""
 
@@ -66,7 +65,7 @@ class Dtwi(NearestFrame):
         self._lengths = np.array([matcher.lengths.mean() for matcher in self._matchers])
         self._horizons, self._has_endings = np.ceil(SLACK * self._lengths), False
         # Episodes of one length stay in step, and a batch of their ends would unteach their starts.
-        self.span = int(np.clip(self._lengths.mean(), self.span, LONGEST_SPAN))
+        self.span = max(int(self._lengths.mean()), self.span)
         self._replay = Replay(len(self._ceilings))
         self._returns, self._wins = np.zeros((2, len(self._ceilings)))
         self.explorer: Explorer = Explorer(actions, self._lengths, seed)

@@ -22,6 +22,7 @@ from playalike_trainers.watching.viewpoints import Viewpoint
 REFERENCES = 8
 MOST_EPISODES = 40
 LONGEST_REFERENCE = 600
+LOOSE_CEILING = 0.25
 
 
 class Footage:
@@ -49,6 +50,11 @@ class Footage:
         mirrors = list(map(self._mirrors, range(len(typical))))
         for references, mirrored in zip(self.references, mirrors, strict=True):
             references += mirrored
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether even a persona's own recordings match poorly, as in the first person."""
+        return bool(self.ceilings.mean() < LOOSE_CEILING)
 
     def matcher(self, persona: int, references: Sequence[Floats] = ()) -> Matcher:
         """Against the persona's own references, unless others are given."""
