@@ -1,7 +1,4 @@
-"""Guesses what was pressed from what changed, having tried the controls in the live game.
-
-The idea is from behavioural cloning from observation (Torabi, Warnell and Stone, 2018).
-"""
+"""Guesses what was pressed from what changed, having tried the controls in the live game."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -110,7 +107,7 @@ def by_habit(odds: Tensor) -> Tensor:
     """Odds (n, choices) that were learnt from random play, corrected for one player's habits.
 
     Faint signs of a sidestep mean little in a player who shows no clear one. The habits are found
-    by expectation-maximisation (Saerens, Latinne and Decaestecker, 2002).
+    by expectation-maximisation.
     """
     corrected = odds
     for _ in range(HABIT_ROUNDS):
