@@ -228,17 +228,19 @@ def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordin
     assert (dtwi.explorer.urges < 1).all()
 
 
-def test_only_recordings_that_match_one_another_poorly_get_advice(fork_recordings):
-    episodes, game = playalike.read_recordings(fork_recordings), playalike.open_game(FORK)
-    aimless, random = wander(game, ["hop"], 0), np.random.default_rng(0)
-    noises = [
-        replace(e, observations=[random.normal(size=np.shape(o)) for o in e.observations])
-        for e in episodes
-    ]
-    close, loose = (Footage(e, StateViewpoint(e, aimless), game.spec) for e in (episodes, noises))
-    assert suited(FROM_FOOTAGE, close) == FROM_FOOTAGE
-    assert suited(FROM_FOOTAGE, loose) == FROM_LOOSE_FOOTAGE
-    assert suited(brief(1), loose) == brief(1)
+def test_only_recordings_that_match_one_another_poorly_get_advice():
+    random = np.random.default_rng(0)
+    spec = GameSpec("Cloud", (Sensor("Place", (16,)),), ActionSpec())
+
+    def footage(routes):
+        nothing = Actions.zeros(spec.actions, 29), np.zeros(29)
+        episodes = [Episode(spec, [route], *nothing, "cut_off", persona="a") for route in routes]
+        return Footage(episodes, StateViewpoint(episodes, episodes), spec)
+
+    routes = list(random.normal(size=(12, 30, 16)))
+    assert suited(FROM_FOOTAGE, footage(routes[:1] * 12)) == FROM_FOOTAGE
+    assert suited(FROM_FOOTAGE, footage(routes)) == FROM_LOOSE_FOOTAGE
+    assert suited(brief(1), footage(routes)) == brief(1)
 
 
 def test_a_batch_spans_a_recorded_episode_of_every_agent(fork_recordings):

@@ -59,7 +59,7 @@ class Listener:
             return self._message
 
     def answer(self, message: bytes) -> None:
-        with self._undisturbed.lock:
+        with self._undisturbed:
             if self._message is not None:
                 self._finish(cygrpc.StatusCode.ok, cygrpc.SendMessageOperation(message, _NO_FLAGS))
 
@@ -146,19 +146,19 @@ class _Undisturbed:
     """Keeps out other threads, and holds back Ctrl-C, which would drop the call under way."""
 
     def __init__(self) -> None:
-        self.lock = threading.Lock()
+        self._lock = threading.Lock()
         self._handler: Any = None
         self._was_interrupted = False
 
     def __enter__(self) -> None:
         is_main = threading.current_thread() is threading.main_thread()
         handler = signal.signal(signal.SIGINT, self._note) if is_main else None
-        self.lock.acquire()
+        self._lock.acquire()
         self._handler = handler
 
     def __exit__(self, *exception: object) -> None:
         handler = self._handler
-        self.lock.release()
+        self._lock.release()
         if handler is not None:
             signal.signal(signal.SIGINT, handler)
             if self._was_interrupted:
