@@ -73,7 +73,12 @@ def discovered() -> Path:
 
 
 def trained(
-    name: str, recordings: Path, game: str, method: str = "dtwi", start: Path | None = None
+    name: str,
+    recordings: Path,
+    game: str,
+    method: str = "dtwi",
+    start: Path | None = None,
+    seed: int = 0,
 ) -> Path:
     run = KEPT / "runs" / name
     if not (run / "report.html").exists():
@@ -83,6 +88,7 @@ def trained(
             f"example:{game}",
             method,
             DOOM_MINUTES if game == "doom" else MINUTES,
+            seed,
             overwrite=True,
             start_from=start,
             recipe="default" if method == "dtwi" else BASELINE,
@@ -90,7 +96,11 @@ def trained(
     return run
 
 
-def stealth_run(level: str, method: str = "dtwi") -> Path:
+def run_name(level: str, method: str, seed: int) -> str:
+    return f"{method}-{level}" + (f"-{seed}" if seed else "")
+
+
+def stealth_run(level: str, method: str = "dtwi", seed: int = 0) -> Path:
     """Every method starts an altered level from the same model of the base level."""
     recordings = discovered()
     if method not in NEED_NO_ACTIONS:
@@ -98,8 +108,9 @@ def stealth_run(level: str, method: str = "dtwi") -> Path:
         if not recordings.exists():
             for episodes in recorded("stealth"):
                 write_take(recordings / str(episodes[0].persona), episodes)
-    start = None if level == "base" else stealth_run("base")
-    return trained(f"{method}-{level}", recordings, f"stealth?level={level}", method, start)
+    start = None if level == "base" else stealth_run("base", seed=seed)
+    name = run_name(level, method, seed)
+    return trained(name, recordings, f"stealth?level={level}", method, start, seed)
 
 
 def played(run: Path, game: str, mixes: Floats, each: int = EPISODES) -> list[list[Episode]]:
@@ -118,17 +129,22 @@ def completed_shares(episodes: Sequence[Episode]) -> list[float]:
     return [count / len(episodes) for count in (*(won[style] for style in STYLES), won.total())]
 
 
-def in_style(level: str, method: str = "dtwi") -> list[float]:
+def in_style(level: str, method: str = "dtwi", seed: int = 0) -> list[float]:
     def measure() -> list[float]:
-        by_style = played(stealth_run(level, method), f"stealth?level={level}", np.eye(3))
+        by_style = played(stealth_run(level, method, seed), f"stealth?level={level}", np.eye(3))
         return [completed_shares(some)[style] for style, some in enumerate(by_style)]
 
-    return list(measured(NAME, f"{method}-{level}", measure))
+    return list(measured(NAME, run_name(level, method, seed), measure))
 
 
 def levels() -> None:
-    rows = [[f"`{level}`", *(f"{share:.1%}" for share in in_style(level))] for level in LEVELS]
-    write_table(PAGE, "levels", ["Level", *STYLES], rows)
+    """The hardest are trained a second time, from a base model of their own."""
+    runs = [*((level, 0) for level in LEVELS), *((level, 1) for level in ("base", *HARDEST))]
+    rows = [
+        [f"`{level}`", str(seed), *(f"{share:.1%}" for share in in_style(level, seed=seed))]
+        for level, seed in runs
+    ]
+    write_table(PAGE, "levels", ["Level", "Seed", *STYLES], rows)
 
 
 def baselines() -> None:

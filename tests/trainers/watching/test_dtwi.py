@@ -74,18 +74,18 @@ def test_a_detour_does_not_cancel_what_follows():
     assert running_scores(detour)[-1] > 0.7 * running_scores(ROUTE)[-1]
 
 
-def test_a_telltale_pays_anywhere_but_no_longer_than_it_was_recorded():
-    elsewhere = np.tile(ROUTE + 9, (3, 1))
-    assert running_scores(elsewhere, own=0, recorded_own=1)[-1] < 0.02
-    shown = running_scores(elsewhere, own=1, recorded_own=1)
-    assert shown[-1] > 0.2
-    assert shown[-1] == pytest.approx(shown[len(ROUTE) + 1], abs=0.01)
+def test_a_telltale_pays_along_the_route_and_not_for_pacing():
+    plain = running_scores(ROUTE)[-1]
+    assert running_scores(ROUTE, own=1, recorded_own=1)[-1] > plain + 0.15
+    pacing = running_scores(ROUTE[[*range(5), *range(3, 0, -1)] * 12], own=1, recorded_own=1)
+    assert pacing[-1] == pytest.approx(pacing[31], abs=0.01)
+    assert pacing[-1] < plain
 
 
 def test_another_personas_telltale_costs_for_good_unless_only_glimpsed():
     clean, moments = running_scores(ROUTE)[-1], np.arange(len(ROUTE))
-    assert running_scores(ROUTE, foreign=moments == 5)[-1] > 0.8 * clean
-    assert running_scores(ROUTE, foreign=np.isin(moments, (5, 6)))[-1] < 0.4 * clean
+    assert running_scores(ROUTE, foreign=np.isin(moments, (5, 6, 7)))[-1] > 0.7 * clean
+    assert running_scores(ROUTE, foreign=moments >= len(ROUTE) - 12)[-1] < 0.4 * clean
 
 
 def as_telemetry(recordings, folder, names):

@@ -36,6 +36,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     minibatch: int = Field(default=1024, gt=0)
     epochs: int = Field(default=1, gt=0)
     learning_rate: float = Field(default=5e-4, gt=0)
+    far_from_right: float = Field(default=0.06, gt=0)
+    """Learning slows, to a quarter at most, as the best model's penalty falls below this."""
     clip: float = Field(default=0.2, gt=0)
     entropy_weight: float = Field(default=0.01, ge=0)
     overlap: bool = True
@@ -79,16 +81,17 @@ _WATCHING = (
     Recipe()
     .from_scratch()
     .model_copy(
-        update={"batch": 2048, "epochs": 3, "batches_per_evaluation": 40, "trial_episodes": 42}
+        update={"batch": 2048, "epochs": 3, "batches_per_evaluation": 40, "trial_episodes": 85}
     )
 )
 
 FROM_FOOTAGE = _WATCHING.model_copy(
     update={
-        "goal_weight": 10.0,
+        "goal_weight": 20.0,
         "style_weight": 1.0,
         "style_discount": 0.95,
         "learning_rate": 1e-3,
+        "far_from_right": 0.3,
         "entropy_weight": 0.1,
         "patience": 4,
     }
@@ -98,10 +101,12 @@ FROM_FOOTAGE = _WATCHING.model_copy(
 FROM_LOOSE_FOOTAGE = FROM_FOOTAGE.model_copy(
     update={
         "advice_weight": 0.6,
+        "goal_weight": 10.0,
         "style_discount": 0.97,
         "batch": 4096,
         "longest_span": 128,
         "epochs": 4,
+        "far_from_right": 0.06,
         "overlap": False,
         "batches_per_evaluation": 20,
     }

@@ -24,7 +24,6 @@ from playalike_trainers.training.state import Score
 NOISE = 0.006
 """Penalties closer than this are a tie, or more where a slow game played fewer episodes."""
 
-FAR_FROM_RIGHT = 0.06
 PURE_EPISODES = 0.7
 FRACTIONS = (0, 0.25, 0.5, 0.75, 1)
 
@@ -63,7 +62,7 @@ class LiveTraining:
                 steps = run.state.steps
                 steered.steer([score.personas for score in run.state.scores])
                 # Large steps would shake a policy that is nearly right out of its likeness.
-                ppo.slow_to(float(np.clip(self._best.penalty / FAR_FROM_RIGHT, 0.25, 1)))
+                ppo.slow_to(float(np.clip(self._best.penalty / recipe.far_from_right, 0.25, 1)))
                 self._play_round(ppo, collector, span, bar)
                 if run.state.steps > steps and not run.clock.stopped:
                     self._evaluate()

@@ -27,10 +27,13 @@ Otherwise pacing one corridor would pass for walking every corridor that looks a
 """
 
 TELLTALE_SHARE = 0.25
-"""Of the score, for showing the persona's telltales as long as its recordings do, anywhere."""
+"""Of the score, for showing the persona's telltales as long as its recordings do."""
 
-STRAYING = 0.6
-"""The share of the score that is lost for good once another persona's telltale has shown."""
+HEADWAY = 0.15
+"""A telltale pays in full only while some matching gains this much, so pacing with it does not."""
+
+STRAYING, STRAYED_AFTER = 0.6, 12
+"""The share of the score lost for good once another's telltale has shown for so many decisions."""
 
 STILL, MOVING = 0.02, 0.25
 """As shares of the recordings' median step: a bot is idle below one, a recording not above it."""
@@ -97,6 +100,7 @@ class Matcher:
             self._resting[: len(views), lane] = _steps(views) <= MOVING * scales.step
         self._views, self._trails = np.zeros((2, 0, references[0].shape[1]), np.float32)
         self._shown, self._strayed = np.zeros((2, 0), np.float32)
+        self._matched = np.zeros((0, len(references)))
 
     def advance(self, slots: Ints, views: Floats, starting: Bools) -> tuple[Floats, Floats]:
         """Each agent's score, and how alike its view is to the nearest recorded moment."""
@@ -109,24 +113,27 @@ class Matcher:
         nearest = alike.max(axis=(1, 2))
         alike -= self._commonplace
         alike[idle] *= self._resting
-        matched = (-self._alignment.advance(slots, -alike)[:, -1] / self.lengths).max(axis=1)
+        matched = -self._alignment.advance(slots, -alike)[:, -1]
+        headway = (matched - self._matched[slots]).max(axis=1)
+        self._matched[slots] = matched
 
-        self._shown[slots] += views[:, self._own] * ~idle
+        self._shown[slots] += views[:, self._own] * np.minimum(headway / HEADWAY, 1)
         shown = np.minimum(self._shown[slots], self._most_shown) / self.lengths.mean()
-        # A glimpse of another persona's telltale, faint or for one frame, hardly counts.
-        foreign = np.minimum(views, before)[:, self._foreign].max(axis=1, initial=0) ** 2
-        self._strayed[slots] = np.maximum(self._strayed[slots], foreign)
-        scores = (1 - TELLTALE_SHARE) * matched + TELLTALE_SHARE * shown
-        return scores * (1 - STRAYING * self._strayed[slots]), nearest
+        # A glimpse of another persona's telltale, faint or in passing, hardly counts.
+        self._strayed[slots] += views[:, self._foreign].max(axis=1, initial=0) ** 2
+        strayed = np.minimum(self._strayed[slots] / STRAYED_AFTER, 1) ** 2
+        scores = (1 - TELLTALE_SHARE) * (matched / self.lengths).max(axis=1)
+        scores += TELLTALE_SHARE * shown
+        return scores * (1 - STRAYING * strayed), nearest
 
     def _begin(self, slots: Ints, views: Floats) -> None:
-        self._views, self._trails, self._shown, self._strayed = (
+        self._views, self._trails, self._matched, self._shown, self._strayed = (
             grown(array, int(slots.max(initial=0)) + 1)
-            for array in (self._views, self._trails, self._shown, self._strayed)
+            for array in (self._views, self._trails, self._matched, self._shown, self._strayed)
         )
         self._alignment.restart(slots)
         self._views[slots] = self._trails[slots] = views
-        self._shown[slots] = self._strayed[slots] = 0
+        self._matched[slots] = self._shown[slots] = self._strayed[slots] = 0
 
     def _alike(self, moments: Floats) -> Floats:
         costs = self._alignment.costs(moments)

@@ -12,7 +12,11 @@ MOMENTS_A_PERSONA = 1200
 OFTEN, SELDOM, HARDLY_EVER = 0.85, 0.95, 0.99
 """A telltale is a value that one persona often reaches, and every other hardly ever nears."""
 
+PASSING = 0.8
+"""Nor may another reach it even for a moment, in this share of its episodes."""
+
 LEAST_GAP = 0.25
+FEW_PIXELS = 3
 SHADES = 12
 SIDES = (1, 1 / 2, 1 / 8)
 """Colours are counted in squares about the middle of the picture, where the player tends to be."""
@@ -36,14 +40,15 @@ class Telltales:
         read: Read,
     ) -> None:
         samples = (_sample([e for e in episodes if e.persona == name], read) for name in personas)
-        often, limits = np.stack([np.quantile(s, [OFTEN, HARDLY_EVER], axis=0) for s in samples], 1)
-        by_chance = np.quantile(_sample(aimless, read), SELDOM, axis=0)
+        often, limits = np.stack(list(map(_reach, samples)), axis=1)
+        by_chance = np.quantile(np.vstack(_sample(aimless, read)), SELDOM, axis=0)
         self._telltales = []
         for persona, reached in enumerate(often):
             others = np.delete(limits, persona, axis=0) if len(often) > 1 else limits
-            limit = others.max(axis=0)
+            recorded = others.max(axis=0)
+            limit = np.maximum(recorded, by_chance)
             columns = np.flatnonzero(
-                (reached > limit + LEAST_GAP) & (by_chance < limit + LEAST_GAP / 2)
+                (reached > limit + LEAST_GAP) & (by_chance < recorded + LEAST_GAP / 2)
             )
             self._telltales.append((columns, limit[columns], (reached - limit)[columns]))
 
@@ -58,9 +63,10 @@ class Telltales:
 
 
 def colour_amounts(frames: Floats) -> Floats:
-    """How much of each colour frames (n, 3, side, side) show, in about the units of `LEAST_GAP`.
+    """How much of each colour frames (n, 3, side, side) show. `LEAST_GAP` more is twice as much.
 
-    The ranges of colour overlap, so that compression cannot move a flat colour out of its own.
+    Less than that may be only the game drawing more sharply than a video. The ranges of colour
+    overlap, so that compression cannot move a flat colour out of its own.
     """
     count, _, side, _ = frames.shape
     red, green, blue = (frames * (SHADES - 1e-3)).astype(np.int16).swapaxes(0, 1)
@@ -70,11 +76,16 @@ def colour_amounts(frames: Floats) -> Floats:
     amounts = np.stack(counts, dtype=np.float32, casting="unsafe").reshape(len(SIDES), count, -1)
     for step in (1, SHADES, SHADES**2):
         amounts = amounts[..., step:] + amounts[..., :-step]
-    return np.asarray(np.sqrt(np.hstack(list(amounts))) / 6)
+    return np.asarray(LEAST_GAP * np.log2(1 + np.hstack(list(amounts)) / FEW_PIXELS))
 
 
-def _sample(episodes: Sequence[Episode], read: Read) -> Floats:
+def _reach(episodes: Sequence[Floats]) -> Floats:
+    """(2, values): what a persona often reaches, and what it keeps below."""
+    often, rarely = np.quantile(np.vstack(episodes), [OFTEN, HARDLY_EVER], axis=0)
+    in_passing = np.quantile([values.max(axis=0) for values in episodes], PASSING, axis=0)
+    return np.stack([often, np.maximum(rarely, in_passing)])
+
+
+def _sample(episodes: Sequence[Episode], read: Read) -> list[Floats]:
     rows = slice(None, None, -(-sum(map(len, episodes)) // MOMENTS_A_PERSONA))
-    return np.vstack(
-        [read(e.spec, [np.asarray(seen[rows]) for seen in e.observations]) for e in episodes]
-    )
+    return [read(e.spec, [np.asarray(seen[rows]) for seen in e.observations]) for e in episodes]
