@@ -22,7 +22,7 @@ from playalike_trainers.watching.viewpoints import Viewpoint
 REFERENCES = 8
 MOST_EPISODES = 40
 LONGEST_REFERENCE = 600
-LOOSE_CEILING = 0.25
+LOOSE_CEILING = 0.33
 
 
 class Footage:
