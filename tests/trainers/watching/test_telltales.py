@@ -73,3 +73,10 @@ def test_what_another_persona_passes_for_a_moment_does_not_tell():
 
 def test_the_sharper_colours_of_the_live_game_do_not_tell():
     assert telltale_of_first([60] * 2, [10] * 2, [14] * 2) == pytest.approx([1, 0])
+
+
+def test_a_costume_that_aimless_play_stumbles_on_still_tells():
+    aimless = [episode("a", RED)] * 2 + [episode("a")] * 10
+    recordings = [episode("a", RED), episode("b", GREEN)]
+    telltales = Telltales("ab", recordings, aimless, lambda _, seen: colour_amounts(seen[0]))
+    assert telltales.shown(colour_amounts(frames(RED)), np.max)[0] == pytest.approx([1, 0])

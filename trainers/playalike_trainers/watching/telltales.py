@@ -15,6 +15,9 @@ OFTEN, SELDOM, HARDLY_EVER = 0.85, 0.95, 0.99
 PASSING = 0.8
 """Nor may another reach it even for a moment, in this share of its episodes."""
 
+UNLUCKY = 0.7
+"""What this share of aimless episodes never show can be a telltale, though a few stumble on it."""
+
 LEAST_GAP = 0.25
 FEW_PIXELS = 3
 SHADES = 12
@@ -41,7 +44,10 @@ class Telltales:
     ) -> None:
         samples = (_sample([e for e in episodes if e.persona == name], read) for name in personas)
         often, limits = np.stack(list(map(_reach, samples)), axis=1)
-        by_chance = np.quantile(np.vstack(_sample(aimless, read)), SELDOM, axis=0)
+        wandered = _sample(aimless, read)
+        by_chance = np.minimum(
+            np.quantile(np.vstack(wandered), SELDOM, axis=0), _peak(wandered, UNLUCKY)
+        )
         self._telltales = []
         for persona, reached in enumerate(often):
             others = np.delete(limits, persona, axis=0) if len(often) > 1 else limits
@@ -82,8 +88,12 @@ def colour_amounts(frames: Floats) -> Floats:
 def _reach(episodes: Sequence[Floats]) -> Floats:
     """(2, values): what a persona often reaches, and what it keeps below."""
     often, rarely = np.quantile(np.vstack(episodes), [OFTEN, HARDLY_EVER], axis=0)
-    in_passing = np.quantile([values.max(axis=0) for values in episodes], PASSING, axis=0)
-    return np.stack([often, np.maximum(rarely, in_passing)])
+    return np.stack([often, np.maximum(rarely, _peak(episodes, PASSING))])
+
+
+def _peak(episodes: Sequence[Floats], share: float) -> Floats:
+    """What this share of the episodes never exceed."""
+    return np.asarray(np.quantile([values.max(axis=0) for values in episodes], share, axis=0))
 
 
 def _sample(episodes: Sequence[Episode], read: Read) -> list[Floats]:
