@@ -59,17 +59,17 @@ def blank_png(side):
     return file.getvalue()
 
 
-def with_second_header(png, side):
-    """The first header says one size, and the one that a decoder obeys says another."""
+def then_one_claiming(png, side):
+    """Only the first file's header is compared with the sensor before decoding starts."""
     chunk = b"IHDR" + struct.pack(">II", side, side) + png[24:29]
-    return png[:33] + png[8:12] + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[33:]
+    return png + png[:12] + chunk + struct.pack(">I", zlib.crc32(chunk)) + png[33:]
 
 
 @pytest.mark.parametrize(
     ("make", "message"),
     [
         (lambda: {A: [agent(0, camera((1, 2048, 2048), blank_png(2048)))] * 33}, "values in one"),
-        (lambda: {A: [agent(0, camera((3, 4, 4), with_second_header(blank_png(4), 2**15)))]},
+        (lambda: {A: [agent(0, camera((6, 4, 4), then_one_claiming(blank_png(4), 2**15)))]},
          r"\[32768, 32768\]"),
         (lambda: {A: [agent(0, camera((2**24, 1, 1), blank_png(1)))]}, "limit is 1,024"),
         (lambda: {A: [agent(0, camera((1, 1, 1), blank_png(1) * 999))]}, "limit is 3"),
