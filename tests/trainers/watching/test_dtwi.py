@@ -82,8 +82,14 @@ def test_a_telltale_pays_along_the_route_and_not_for_pacing():
     assert pacing[-1] < plain
 
 
+def test_a_telltale_pays_no_more_than_it_was_recorded(monkeypatch):
+    monkeypatch.setattr("playalike_trainers.watching.alignment.TELLTALE_SHARE", 1)
+    assert running_scores(ROUTE, own=0.02, recorded_own=0.002)[-1] == pytest.approx(0.002)
+
+
 def test_another_personas_telltale_costs_for_good_unless_only_glimpsed():
     clean, moments = running_scores(ROUTE)[-1], np.arange(len(ROUTE))
+    assert running_scores(ROUTE, foreign=moments == 5)[-1] > 0.8 * clean
     assert running_scores(ROUTE, foreign=np.isin(moments, (5, 6, 7)))[-1] > 0.7 * clean
     assert running_scores(ROUTE, foreign=moments >= len(ROUTE) - 12)[-1] < 0.4 * clean
 
