@@ -9,6 +9,7 @@ CLOSE_TELL_APART = 0.6
 COMPLETION_MARGIN = 0.05
 DURATION_MARGIN = 0.25
 ENOUGH_MINUTES = 10
+LEAST_ALIGNMENT = 0.35
 
 Grade = Literal["good", "warn", "bad"]
 
@@ -26,7 +27,7 @@ def verdict(likeness: Likeness, alike: str | None) -> Verdict:
             "Merge the two folders, or record them again and play up what differs.",
         )
     if likeness.alignment is not None:
-        return say(*_by_alignment(likeness.alignment, likeness.recognised or 0))
+        return say(*_by_alignment(likeness))
     more = _remedy(likeness)
     shortfall = (likeness.recorded_completion or 0) - (likeness.completion or 0)
     if shortfall > COMPLETION_MARGIN:
@@ -58,11 +59,23 @@ def verdict(likeness: Likeness, alike: str | None) -> Verdict:
     return say("good", "The bot plays like the recordings.", "It is ready to use.")
 
 
-def _by_alignment(alignment: float, recognised: float) -> tuple[Grade, str, str]:
+def follows_footage(likeness: Likeness) -> bool:
+    """Whether there is enough of a match to say that the bot has the style, however roughly."""
+    return (likeness.alignment or 0) >= LEAST_ALIGNMENT
+
+
+def _by_alignment(likeness: Likeness) -> tuple[Grade, str, str]:
+    alignment, recognised = likeness.alignment or 0, likeness.recognised or 0
     longer = "Train on with --resume."
+    if not follows_footage(likeness):
+        finding = f"The bot follows only {alignment:.0%} of a recording."
+        return "bad", finding, f"{longer} If that fails, record this style with its actions."
     if recognised < 0.8:
         finding = f"Only {recognised:.0%} of the bot's episodes are most like this persona's."
         return "bad", finding, f"{longer} If that fails, the styles may look too alike on screen."
+    if (likeness.completion or 0) < 0.8:
+        finding = f"The bot has the style, but completes {likeness.completion or 0:.0%} of episodes."
+        return "warn", finding, f"Footage does not say who won. If the player won more: {longer}"
     if alignment < 0.7:
         finding = f"The bot has the style, but follows only {alignment:.0%} of a recording."
         return "warn", finding, f"That is to be expected in a changed level. Otherwise: {longer}"

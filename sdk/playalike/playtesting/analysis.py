@@ -17,6 +17,8 @@ from playalike.playtesting.stuck import find_traps
 from playalike.playtesting.world import World
 from playalike.runtime.metadata import ModelMetadata
 
+SELDOM_COMPLETED = 0.1
+
 
 @dataclass(frozen=True)
 class Analysis:
@@ -67,9 +69,10 @@ def analyse(
     deaths = [case for case in mishaps if case.kind == "fatal_fall"][:MOST_NOTES_OF_A_KIND]
     figures = [figures_of(world, mix, judges_completion) for mix in mixes]
     warnings += [
-        f"{mix.mix} completed no episode, so it tested little of the game."
+        f"{mix.mix} completed {mix.completion:.0%} of its episodes, so it may have tested little of "
+        "the game."
         for mix in figures
-        if mix.completion == 0
+        if mix.completion is not None and mix.completion < SELDOM_COMPLETED
     ]
     if play.spec and not world.has_probe:
         warnings.append(

@@ -16,9 +16,9 @@ class ModelMetadata(BaseModel):
     `used` has the places among them of those that the network reads, in the order in which it
     reads them; None means all, as they come.
 
-    `judges_completion` is false where the recordings hold no completed episode. `blending` says
-    how personas share the controls under a mix, and `learnt_from` has the fingerprint of each
-    episode that training saw.
+    `judges_completion` is false where the recordings hold no completed episode, or where a bot that
+    follows its footage has never completed one. `blending` says how personas share the controls
+    under a mix, and `learnt_from` has the fingerprint of each episode that training saw.
     """
 
     format: Literal[1] = 1

@@ -1,7 +1,8 @@
 """The frame encoder: a screen of any size in, a short code out."""
 
+import copy
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import safetensors
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 from torch.nn import functional
 
-from playalike.arrays import Floats
+from playalike.arrays import Bools, Floats
 from playalike.errors import InputError
 from playalike.storage import parse_document, write_whole
 from playalike_trainers.discovery.settings import EncoderKind
@@ -68,6 +69,13 @@ class FrameEncoder(nn.Module):
         self.register_buffer("pixel_spread", torch.ones(SIDE, SIDE))
         self.register_buffer("code_mean", torch.zeros(CODE))
         self.register_buffer("code_spread", torch.ones(()))
+
+    def overlooking(self, covered: Bools, tint: Floats) -> Self:
+        """A copy that is blind at some pixels, for frames that are brighter by `tint`."""
+        twin = copy.deepcopy(self)
+        twin.mean_frame += torch.from_numpy(tint)
+        twin.pixel_spread[torch.from_numpy(covered)] = torch.inf
+        return twin
 
     def standardised(self, frames: Tensor) -> Tensor:
         return (frames - self.mean_frame).div_(self.pixel_spread)

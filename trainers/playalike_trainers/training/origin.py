@@ -108,6 +108,7 @@ class Origin:
             blueprint=blueprint,
             best_blueprint=blueprint,
             cloned=earlier.state.cloned,
+            won_before=earlier.state.has_won,
         )
         checkpoint = Checkpoint(state, {})
         checkpoint.put("policy", earlier.get("best"))

@@ -20,7 +20,10 @@ SAMPLE_ROWS = 64
 
 
 class Run:
-    """`parts` are the networks and optimisers that each checkpoint holds."""
+    """`parts` are the networks and optimisers that each checkpoint holds.
+
+    A run that `is_new` has taken no weights from an earlier one.
+    """
 
     def __init__(
         self,
@@ -31,7 +34,7 @@ class Run:
         device: torch.device,
         footage: Footage | None = None,
     ) -> None:
-        self.footage = footage
+        self.footage, self.is_new = footage, not checkpoint.get("policy")
         self.folder, self.material, self.checkpoint, self.clock = (
             folder,
             material,
@@ -54,7 +57,7 @@ class Run:
         checkpoint.put("sample", {str(i): part[rows] for i, part in enumerate(sample.observations)})
         self.track(policy=self.policy)
         self.training: Samples = with_memory(training, material.training, self.policy)
-        if not checkpoint.get("policy"):
+        if self.is_new:
             self.policy.scale_frames.fit(self.training.spread(device).frames)
         validation = recorded_samples(material.validation, state.blueprint, like=training)
         self.validation: Samples = with_memory(validation, material.validation, self.policy)
@@ -100,8 +103,8 @@ class Run:
 
     def publish(self) -> None:
         """Save, and bring persona.onnx up to the best policy."""
-        if self.state.steps and not self.state.cloned and len(self.state.scores) == 1:
-            # Only the weights from before any training have been judged.
+        if self.state.steps and not self.state.cloned and not self.state.scores:
+            # Nothing has been judged yet, and any training betters random weights.
             self.keep_as_best()
         self.save()
         self.checkpoint.export(self.folder.model)

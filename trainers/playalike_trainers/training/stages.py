@@ -1,6 +1,7 @@
 """The stages of a run, in order: cloning, live training, the slider, and the last trial."""
 
 import logging
+import math
 from contextlib import closing, suppress
 
 from playalike.evaluation.trial import Trial, run_trial
@@ -102,6 +103,9 @@ def judge_best(run: Run, selector: Selector) -> Score:
     learnt to repeat them and not to look.
     """
     state = run.state
+    if run.is_new and not state.cloned:
+        # Random play runs to the step limit, so it would be the slowest trial of all.
+        return Score(steps=0, seconds=run.seconds, penalty=math.inf, personas=[])
     if state.steps:
         personas = selector.likeness(run.checkpoint.best_policy())
         return Score(
@@ -128,7 +132,7 @@ def judge_best(run: Run, selector: Selector) -> Score:
 
 def settle_blending(run: Run, selector: Selector, score: Score) -> None:
     """Choose how the best policy blends, given how it plays each persona alone."""
-    if not isinstance(selector.standard, Yardstick):
+    if not isinstance(selector.standard, Yardstick) or not score.personas:
         return
     best = run.checkpoint.best_policy()
     blending = choose_blending(selector, selector.standard, best, score.personas)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from playalike.evaluation.results import Likeness
+from playalike.evaluation.verdicts import follows_footage
 from playalike.runtime.metadata import ModelMetadata
 from playalike_trainers.apprenticeship.priorities import Priorities
 from playalike_trainers.imitation.recipe import Recipe
@@ -26,6 +27,7 @@ class RunState(BaseModel):
     `losses` has (step, training loss, validation loss) from cloning, which was `hurried` if the
     time limit shortened it. `steps` counts decisions in
     the live game, and `best_steps` is its value when the best policy was found: 0 for the clone.
+    `won_before` is whether a run that this one started from `has_won`.
     """
 
     format: Literal[1] = 1
@@ -44,9 +46,17 @@ class RunState(BaseModel):
     scores: list[Score] = []
     best_steps: int = 0
     priorities: list[Priorities] = []
+    won_before: bool = False
+
+    @property
+    def has_won(self) -> bool:
+        return self.won_before or any(p.completion for s in self.scores for p in s.personas)
 
     @property
     def model_metadata(self) -> ModelMetadata:
         blueprint = self.best_blueprint
         blending = blueprint.blending.kind if blueprint.persona_heads else "learnt"
-        return self.metadata.model_copy(update={"blending": blending})
+        # Footage does not say who won, but a bot that follows it and never wins had no goal to miss.
+        followed = any(all(map(follows_footage, score.personas)) for score in self.scores)
+        judges = self.metadata.judges_completion and (self.has_won or not followed)
+        return self.metadata.model_copy(update={"blending": blending, "judges_completion": judges})

@@ -35,8 +35,19 @@ HEADWAY = 0.15
 STRAYING, STRAYED_AFTER = 0.6, 12
 """The share of the score lost for good once another's telltale has shown for so many decisions."""
 
+SLACK = 1.3
+"""An episode of up to this many times the recorded length is not overlong."""
+
 STILL, MOVING = 0.02, 0.25
 """As shares of the recordings' median step: a bot is idle below one, a recording not above it."""
+
+
+def pace(decisions: Ints, recorded: Floats) -> Floats:
+    """Falls from 1 once an episode is overlong.
+
+    Given long enough, wandering comes past most of a recording too, and that is no match.
+    """
+    return np.asarray(np.minimum(SLACK * recorded / np.maximum(decisions, 1), 1))
 
 
 @dataclass(frozen=True)

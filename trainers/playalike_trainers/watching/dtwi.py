@@ -13,11 +13,11 @@ from playalike_trainers.imitation.collecting import Batch
 from playalike_trainers.imitation.exploring import Explorer
 from playalike_trainers.imitation.style import Assessment, StyleReward
 from playalike_trainers.watching.advice import Adviser
+from playalike_trainers.watching.alignment import SLACK, pace
 from playalike_trainers.watching.footage import Footage
 from playalike_trainers.watching.replay import Replay
 
 COMPLETION_MERIT = 0.3
-SLACK = 1.3
 NEWS = 0.05
 """The weight of one episode in a persona's running means."""
 
@@ -74,9 +74,8 @@ class Dtwi(NearestFrame):
         personas = batch.samples.personas.numpy()
         scores, nearest = self._follow(batch)
         scores = scores / self._ceilings[personas]
-        # Given long enough, wandering comes past most of a recording too, and that is no match.
-        pace = np.minimum(SLACK * self._lengths[personas] / np.maximum(batch.ages, 1), 1)
-        merits = scores * np.sqrt(pace)
+        paces = pace(batch.ages, self._lengths[personas])
+        merits = scores * np.sqrt(paces)
         # Until some episode has ended, the game may be endless.
         self._has_endings |= bool(batch.last.any())
         ends = batch.last if self._has_endings else batch.ages == self._horizons[personas]
@@ -88,7 +87,7 @@ class Dtwi(NearestFrame):
         losing = (batch.final & (batch.rewards < 0))[batch.following]
         in_style = np.square(scores[batch.following].clip(max=1))
         return Assessment(
-            torch.from_numpy(np.minimum(rises, rises * pace)).float(),
+            torch.from_numpy(np.minimum(rises, rises * paces)).float(),
             notes={"alignment": float(self._returns.mean())},
             hints=torch.from_numpy(np.column_stack([scores, nearest])).float(),
             shortfalls=torch.from_numpy(self.explorer.urges[personas]).float(),

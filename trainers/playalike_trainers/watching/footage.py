@@ -16,7 +16,7 @@ from playalike.measures.completion import completion
 from playalike.recordings.episode import Episode
 from playalike.recordings.excerpts import start_of
 from playalike.runtime.model import Model
-from playalike_trainers.watching.alignment import Matcher, Scales
+from playalike_trainers.watching.alignment import Matcher, Scales, pace
 from playalike_trainers.watching.viewpoints import Viewpoint
 
 REFERENCES = 8
@@ -70,7 +70,8 @@ class Footage:
     def likeness(self, persona: int, played: Sequence[Episode], most_windows: int = 0) -> Likeness:
         """For episodes of a `ViewedGame`, whose last sensor is the view."""
         scores = self._scores([episode.observations[-1] for episode in played])
-        duration = float(np.median(list(map(len, played))) / np.median(self._lengths[persona]))
+        lengths, recorded = np.array(list(map(len, played))), np.median(self._lengths[persona])
+        merits = scores[persona] * np.sqrt(pace(lengths, recorded) if self._is_whole else 1)
         return Likeness(
             persona=self.personas[persona],
             episodes=len(played),
@@ -78,8 +79,8 @@ class Footage:
             recorded_minutes=sum(episode.seconds for episode in self.recordings[persona]) / 60,
             compared_decisions=sum(map(len, self.series[persona])),
             completion=completion(played) or None,
-            duration=duration if self._is_whole else None,
-            alignment=float(scores[persona].clip(max=1).mean()),
+            duration=float(np.median(lengths) / recorded) if self._is_whole else None,
+            alignment=float(merits.clip(max=1).mean()),
             recognised=float(np.mean(scores.argmax(axis=0) == persona)),
         )
 

@@ -42,9 +42,9 @@ class Telltales:
         aimless: Sequence[Episode],
         read: Read,
     ) -> None:
-        samples = (_sample([e for e in episodes if e.persona == name], read) for name in personas)
+        samples = (sample([e for e in episodes if e.persona == name], read) for name in personas)
         often, limits = np.stack(list(map(_reach, samples)), axis=1)
-        wandered = _sample(aimless, read)
+        wandered = sample(aimless, read)
         by_chance = np.minimum(
             np.quantile(np.vstack(wandered), SELDOM, axis=0), _peak(wandered, UNLUCKY)
         )
@@ -96,6 +96,7 @@ def _peak(episodes: Sequence[Floats], share: float) -> Floats:
     return np.asarray(np.quantile([values.max(axis=0) for values in episodes], share, axis=0))
 
 
-def _sample(episodes: Sequence[Episode], read: Read) -> list[Floats]:
-    rows = slice(None, None, -(-sum(map(len, episodes)) // MOMENTS_A_PERSONA))
+def sample(episodes: Sequence[Episode], read: Read, count: int = MOMENTS_A_PERSONA) -> list[Floats]:
+    """For each episode, its part of about `count` evenly spread moments."""
+    rows = slice(None, None, -(-sum(map(len, episodes)) // count))
     return [read(e.spec, [np.asarray(seen[rows]) for seen in e.observations]) for e in episodes]

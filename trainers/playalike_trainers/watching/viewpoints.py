@@ -14,8 +14,11 @@ from playalike.games.spec import GameSpec
 from playalike.recordings.episode import Episode, personas_of
 from playalike_trainers.discovery.encoder import CODE, FrameEncoder, as_frames
 from playalike_trainers.discovery.evidence import screen_index
+from playalike_trainers.watching.capture import Capture
 from playalike_trainers.watching.motion import SIDE, motion
-from playalike_trainers.watching.telltales import Telltales, colour_amounts
+from playalike_trainers.watching.telltales import Telltales, colour_amounts, sample
+
+CAPTURE_FRAMES = 400
 
 
 class Viewpoint(ABC):
@@ -69,31 +72,39 @@ class ScreenViewpoint(Viewpoint):
     def __init__(
         self, recordings: Sequence[Episode], aimless: Sequence[Episode], encoder: FrameEncoder
     ) -> None:
-        self._encoder = encoder
+        samples = (sample(some, _frames, CAPTURE_FRAMES) for some in (recordings, aimless))
+        self._capture = capture = Capture.of(*map(np.vstack, samples))
+        self._for_videos = encoder.overlooking(capture.covered, 0 * capture.tint)
+        self._for_game = encoder.overlooking(capture.covered, capture.tint)
         super().__init__(recordings, aimless, CODE)
 
     def mirrored(self, episode: Episode) -> Episode:
         observations = list(episode.observations)
-        screen = _screen_of(episode.spec)
-        observations[screen] = observations[screen][..., ::-1].copy()
+        frames = self._capture.uncovered(_frames(episode.spec, observations))
+        observations[_screen_of(episode.spec)] = frames[..., ::-1].copy()
         return replace(episode, observations=observations)
 
     def glimpse(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
-        frames = as_frames(observations[_screen_of(spec)])
+        frames = torch.from_numpy(self._capture.uncovered(_frames(spec, observations)))
         return torch.nn.functional.adaptive_avg_pool2d(frames, SIDE).numpy()
 
     def changes(self, glimpses: Tensor) -> Tensor:
         return motion(glimpses)
 
     def _code(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
-        return self._encoder.encode(observations[_screen_of(spec)])
+        encoder = self._for_videos if spec.actions.is_empty else self._for_game
+        return encoder.encode(observations[_screen_of(spec)])
 
     def _values(self, spec: GameSpec, observations: Sequence[Floats]) -> Floats:
-        return colour_amounts(as_frames(observations[_screen_of(spec)]).numpy())
+        return colour_amounts(_frames(spec, observations))
 
     def _sum_up(self, telltales: Floats, axis: int) -> Floats:
         """The colours of one thing are many telltales, and any of them shows it."""
         return np.asarray(telltales.max(axis))
+
+
+def _frames(spec: GameSpec, observations: Sequence[Floats]) -> Floats:
+    return as_frames(observations[_screen_of(spec)]).numpy()
 
 
 def _screen_of(spec: GameSpec) -> int:
