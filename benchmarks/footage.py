@@ -17,6 +17,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import playalike
 import playalike_trainers
+from benchmarks import camera_stealth
 from benchmarks.discovery_data import film, personas_of, play
 from benchmarks.scripted import TEST_SEED
 from benchmarks.tables import RESULTS, measured, write_table
@@ -34,7 +35,13 @@ KEPT = RESULTS / "footage-data"
 STYLES = ("camouflage", "takedown", "vents")
 HARDEST = ("camouflage-moved", "flipped")
 RECORDED, EPISODES = 20, 400
-MINUTES, DOOM_MINUTES = 4.5, 45
+MINUTES, CAMERA_MINUTES = 5, 20
+OTHER_GAMES = (
+    ("doom", "video", 45),
+    ("racing", "telemetry", MINUTES),
+    ("platformer", "telemetry", MINUTES),
+    ("platformer", "video", 10),
+)
 RECORDING_SEED = 100
 BASELINE = FOOTAGE_BASELINE.model_copy(update={"patience": 1000})
 """A baseline never gives up before its time."""
@@ -79,21 +86,27 @@ def trained(
     method: str = "dtwi",
     start: Path | None = None,
     seed: int = 0,
+    minutes: float = MINUTES,
 ) -> Path:
     run = KEPT / "runs" / name
     if not (run / "report.html").exists():
+        recipe = "default" if method == "dtwi" else BASELINE
         playalike_trainers.train(
             recordings,
             run,
-            f"example:{game}",
+            game,
             method,
-            DOOM_MINUTES if game == "doom" else MINUTES,
+            minutes,
             seed,
             overwrite=True,
             start_from=start,
-            recipe="default" if method == "dtwi" else BASELINE,
+            recipe=recipe,
         )
     return run
+
+
+def stealth(level: str) -> str:
+    return f"example:stealth?level={level}"
 
 
 def run_name(level: str, method: str, seed: int) -> str:
@@ -110,12 +123,12 @@ def stealth_run(level: str, method: str = "dtwi", seed: int = 0) -> Path:
                 write_take(recordings / str(episodes[0].persona), episodes)
     start = None if level == "base" else stealth_run("base", seed=seed)
     name = run_name(level, method, seed)
-    return trained(name, recordings, f"stealth?level={level}", method, start, seed)
+    return trained(name, recordings, stealth(level), method, start, seed)
 
 
 def played(run: Path, game: str, mixes: Floats, each: int = EPISODES) -> list[list[Episode]]:
     by_mix: list[list[Episode]] = [[] for _ in mixes]
-    with playalike.open_game(f"example:{game}", seed=TEST_SEED) as live:
+    with playalike.open_game(game, seed=TEST_SEED) as live:
         keep = {sensor.name for sensor in live.spec.own_sensors if sensor.is_plain_vector}
         model = playalike.Model(run / "persona.onnx")
         for row, episode in play_mixes(live, model, mixes, each, keep=keep):
@@ -131,7 +144,7 @@ def completed_shares(episodes: Sequence[Episode]) -> list[float]:
 
 def in_style(level: str, method: str = "dtwi", seed: int = 0) -> list[float]:
     def measure() -> list[float]:
-        by_style = played(stealth_run(level, method, seed), f"stealth?level={level}", np.eye(3))
+        by_style = played(stealth_run(level, method, seed), stealth(level), np.eye(3))
         return [completed_shares(some)[style] for style, some in enumerate(by_style)]
 
     return list(measured(NAME, run_name(level, method, seed), measure))
@@ -159,7 +172,7 @@ def mixes() -> None:
     asked = quarter_mixes(3, 4)
 
     def measure(level: str) -> list[list[float]]:
-        by_mix = played(stealth_run(level), f"stealth?level={level}", asked)
+        by_mix = played(stealth_run(level), stealth(level), asked)
         return list(map(completed_shares, by_mix))
 
     rows = []
@@ -179,8 +192,8 @@ def control() -> None:
         folder = KEPT / "swapped"
         for name, source in zip(STYLES, np.roll(STYLES, -1), strict=True):
             shutil.copytree(videos("stealth") / source, folder / name, dirs_exist_ok=True)
-        run = trained("swapped", folder, "stealth")
-        return list(map(completed_shares, played(run, "stealth", np.eye(3))))
+        run = trained("swapped", folder, stealth("base"))
+        return list(map(completed_shares, played(run, stealth("base"), np.eye(3))))
 
     rows = [
         [name, str(source), *(f"{share:.1%}" for share in shares[:-1])]
@@ -189,6 +202,17 @@ def control() -> None:
         )
     ]
     write_table(PAGE, "control", ["Persona", "Given the videos of", *STYLES], rows)
+
+
+def camera() -> None:
+    """The agent's one sensor is a camera, which the policy and the reward both read."""
+
+    def measure() -> list[list[float]]:
+        run = trained("camera", discovered(), camera_stealth.ADDRESS, minutes=CAMERA_MINUTES)
+        return list(map(completed_shares, played(run, camera_stealth.ADDRESS, np.eye(3))))
+
+    shares = np.diagonal(measured(NAME, "camera", measure))
+    write_table(PAGE, "camera", STYLES, [[f"{share:.1%}" for share in shares]])
 
 
 def vectors(episode: Episode) -> dict[str, Floats]:
@@ -210,35 +234,35 @@ def telemetry(game: str) -> Path:
     return KEPT / f"{game}-telemetry"
 
 
-def recognised(game: str) -> list[list[float]]:
+def recognised(game: str, source: str, minutes: float) -> list[list[float]]:
     """For each persona: how often a classifier of the recordings names it, and its completion."""
 
     def traits(episodes: Sequence[Episode]) -> list[list[float]]:
         return [[f(v) for v in vectors(e).values() for f in (np.mean, np.std)] for e in episodes]
 
-    run = trained(game, videos(game) if game == "doom" else telemetry(game), game)
+    recordings, address = videos(game) if source == "video" else telemetry(game), f"example:{game}"
+    run = trained(f"{game}-{source}", recordings, address, minutes=minutes)
     examples = [episode for episodes in recorded(game) for episode in episodes]
     forest = RandomForestClassifier(random_state=0)
     forest.fit(traits(examples), [episode.persona for episode in examples])
     names = forest.classes_
     return [
         [np.mean(forest.predict(traits(some)) == name), np.mean([e.completed for e in some])]
-        for name, some in zip(names, played(run, game, np.eye(len(names)), 100), strict=True)
+        for name, some in zip(names, played(run, address, np.eye(len(names)), 100), strict=True)
     ]
 
 
 def games() -> None:
-    rows = [
-        [game, source, persona, *(f"{share:.0%}" for share in shares)]
-        for game, source in (("racing", "telemetry"), ("doom", "video"))
-        for persona, shares in zip(
-            sorted(personas_of(game)), measured(NAME, game, partial(recognised, game)), strict=True
-        )
-    ]
-    write_table(PAGE, "games", ["Game", "From", "Persona", "Recognised", "Completed"], rows)
+    rows = []
+    for game, source, minutes in OTHER_GAMES:
+        figures = measured(NAME, f"{game}-{source}", partial(recognised, game, source, minutes))
+        for persona, shares in zip(sorted(personas_of(game)), figures, strict=True):
+            rows.append([game, source, str(minutes), persona, *(f"{one:.0%}" for one in shares)])
+    header = ["Game", "From", "`--minutes`", "Persona", "Recognised", "Completed"]
+    write_table(PAGE, "games", header, rows)
 
 
-TABLES = {table.__name__: table for table in (levels, mixes, control, games, baselines)}
+TABLES = {table.__name__: table for table in (levels, mixes, control, camera, games, baselines)}
 
 if __name__ == "__main__":
     torch.set_num_threads(1)

@@ -20,14 +20,14 @@ def verdict(likeness: Likeness, alike: str | None) -> Verdict:
     def say(grade: Grade, finding: str, next_step: str) -> Verdict:
         return Verdict(persona=likeness.persona, grade=grade, finding=finding, next_step=next_step)
 
+    if likeness.alignment is not None:
+        return say(*_by_alignment(likeness, alike))
     if alike is not None:
         return say(
             "bad",
             f"Its recordings cannot be told apart from those of {alike}.",
             "Merge the two folders, or record them again and play up what differs.",
         )
-    if likeness.alignment is not None:
-        return say(*_by_alignment(likeness))
     more = _remedy(likeness)
     shortfall = (likeness.recorded_completion or 0) - (likeness.completion or 0)
     if shortfall > COMPLETION_MARGIN:
@@ -64,18 +64,21 @@ def follows_footage(likeness: Likeness) -> bool:
     return (likeness.alignment or 0) >= LEAST_ALIGNMENT
 
 
-def _by_alignment(likeness: Likeness) -> tuple[Grade, str, str]:
+def _by_alignment(likeness: Likeness, alike: str | None) -> tuple[Grade, str, str]:
     alignment, recognised = likeness.alignment or 0, likeness.recognised or 0
     longer = "Train on with --resume."
     if not follows_footage(likeness):
         finding = f"The bot follows only {alignment:.0%} of a recording."
         return "bad", finding, f"{longer} If that fails, record this style with its actions."
-    if recognised < 0.8:
+    if recognised < 0.8 and alike is None:
         finding = f"Only {recognised:.0%} of the bot's episodes are most like this persona's."
         return "bad", finding, f"{longer} If that fails, the styles may look too alike on screen."
     if (likeness.completion or 0) < 0.8:
-        finding = f"The bot has the style, but completes {likeness.completion or 0:.0%} of episodes."
+        finding = f"The bot completes {likeness.completion or 0:.0%} of episodes."
         return "warn", finding, f"Footage does not say who won. If the player won more: {longer}"
+    if alike is not None:
+        finding = f"Its footage is too like that of {alike} to show whether the bot has the style."
+        return "warn", finding, "Watch it. If it looks wrong, record the two with their actions."
     if alignment < 0.7:
         finding = f"The bot has the style, but follows only {alignment:.0%} of a recording."
         return "warn", finding, f"That is to be expected in a changed level. Otherwise: {longer}"

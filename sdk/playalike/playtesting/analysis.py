@@ -69,8 +69,8 @@ def analyse(
     deaths = [case for case in mishaps if case.kind == "fatal_fall"][:MOST_NOTES_OF_A_KIND]
     figures = [figures_of(world, mix, judges_completion) for mix in mixes]
     warnings += [
-        f"{mix.mix} completed {mix.completion:.0%} of its episodes, so it may have tested little of "
-        "the game."
+        f"{mix.mix} completed {mix.completion:.0%} of its episodes, so it may have tested "
+        "little of the game."
         for mix in figures
         if mix.completion is not None and mix.completion < SELDOM_COMPLETED
     ]

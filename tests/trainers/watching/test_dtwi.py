@@ -216,7 +216,7 @@ def test_a_clip_shorter_than_a_decision_still_shows_a_step():
     viewpoint = ScreenViewpoint([clip], [clip], FrameEncoder("vae"))
     footage = Footage([clip], viewpoint, replace(clip.spec, timing=Timing(1, 5)))
     assert [len(views) for views in footage.references[0]] == [2, 2]
-    assert [len(glimpses) for glimpses in footage.glimpses(0)] == [2, 2]
+    assert {len(part) for example in footage.examples(0) for part in example} == {2}
 
 
 def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordings, monkeypatch):

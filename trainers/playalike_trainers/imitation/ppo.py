@@ -119,8 +119,11 @@ class Ppo:
         # An explorer's action is worth taking up if it did well, and needs no unlearning if not.
         gains = torch.where(torch.from_numpy(batch.explored), gains.clamp(min=0), gains)
 
-        shortfalls = torch.ones_like(gains) if style.shortfalls is None else style.shortfalls
-        terms = torch.stack([old_log_odds, gains, shortfalls])
+        shares = (
+            torch.ones_like(gains) if given is None else given
+            for given in (style.shortfalls, style.advice_shares)
+        )
+        terms = torch.stack([old_log_odds, gains, *shares])
 
         blocks = Blocks(batch.samples.personas[rows], self.policy.heads)
         for _ in range(max(round(recipe.epochs * len(rows) / recipe.minibatch), 1)):
@@ -162,6 +165,7 @@ class Ppo:
         old_log_odds: Tensor,
         gains: Tensor,
         shortfalls: Tensor,
+        advice_shares: Tensor,
     ) -> tuple[Tensor, dict[str, float]]:
         recipe, policy = self._recipe, self.policy
         judge = policy.judge_of(played.situations(policy.blueprint))
@@ -170,7 +174,7 @@ class Ppo:
         bonus = recipe.entropy_weight * shortfalls.clamp(min=LEAST_ENTROPY_SHARE) * entropy
         losses = clipped_loss(log_ratios, gains, recipe.clip) - bonus
         if advice is not None:
-            losses = losses - recipe.advice_weight * shortfalls.square() * judge(advice)[0]
+            losses = losses - recipe.advice_weight * advice_shares * judge(advice)[0]
         changes = log_ratios.detach().expm1()
         return (losses * counts).mean(), {
             "entropy": entropy.mean().item(),

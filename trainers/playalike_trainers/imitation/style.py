@@ -18,9 +18,9 @@ Part = nn.Module | torch.optim.Optimizer
 class Assessment:
     """`rewards` (n,) follow each row's action. `hints` (n, hint_width) are for the critic alone.
 
-    `examples` are worth cloning, and `advice` has an action to lean towards in each row. Advice and
-    entropy count by `shortfalls` (n,), which fall from 1 to 0 as a persona comes right. The game's
-    own reward counts by `goal_shares` (n,).
+    `examples` are worth cloning, and `advice` has an action to lean towards in each row. That
+    counts by `advice_shares` (n,), and the game's own reward by `goal_shares` (n,). Entropy counts
+    by `shortfalls` (n,), which fall from 1 to 0 as a persona comes right.
     """
 
     rewards: Tensor
@@ -29,6 +29,7 @@ class Assessment:
     shortfalls: Tensor | None = None
     examples: Samples | None = None
     advice: Tensor | None = None
+    advice_shares: Tensor | None = None
     goal_shares: Floats | None = None
 
 

@@ -146,4 +146,10 @@ def _watch(
     footage = Footage(material.whole, viewpoint, game.spec)
     if not material.has_actions:
         material = material.standing_in(aimless)
+        if mistaken := [name for i, name in enumerate(footage.personas) if footage.alike(i)]:
+            logger.warning(
+                "The footage of %s is hard to tell apart, so their bots may play alike. Recordings "
+                "with actions, or of one and the same level, would teach more.",
+                ", ".join(mistaken),
+            )
     return ViewedGame(game, viewpoint), footage, material

@@ -56,7 +56,7 @@ class RunState(BaseModel):
     def model_metadata(self) -> ModelMetadata:
         blueprint = self.best_blueprint
         blending = blueprint.blending.kind if blueprint.persona_heads else "learnt"
-        # Footage does not say who won, but a bot that follows it and never wins had no goal to miss.
+        # Footage does not say who won, but a bot that follows it and never wins has no goal.
         followed = any(all(map(follows_footage, score.personas)) for score in self.scores)
         judges = self.metadata.judges_completion and (self.has_won or not followed)
         return self.metadata.model_copy(update={"blending": blending, "judges_completion": judges})

@@ -19,11 +19,12 @@ class Adviser:
 
     def __init__(self, footage: Footage, guesser: Guesser) -> None:
         self._guesser = guesser
-        self._views = [
-            torch.from_numpy(np.vstack([views[:-1] for views in references]))
-            for references in footage.references
-        ]
-        self._guesses = [guesser.guess(footage.glimpses(i)) for i in range(len(self._views))]
+        self._views: list[Tensor] = []
+        self._guesses: list[Tensor] = []
+        for persona in range(len(footage.personas)):
+            views, glimpses = zip(*footage.examples(persona), strict=True)
+            self._views.append(torch.from_numpy(np.vstack([some[:-1] for some in views])))
+            self._guesses.append(guesser.guess(glimpses))
 
     def advise(self, batch: Batch) -> Tensor:
         """An action for each row, from one of its persona's nearest recorded moments."""

@@ -61,7 +61,7 @@ class Dtwi(NearestFrame):
     ) -> None:
         super().__init__(footage)
         self._adviser = adviser
-        self._ceilings = footage.ceilings
+        self._ceilings, self._contrasts = footage.ceilings, footage.contrasts
         self._lengths = np.array([matcher.lengths.mean() for matcher in self._matchers])
         self._horizons, self._has_endings = np.ceil(SLACK * self._lengths), False
         # Episodes of one length stay in step, and a batch of their ends would unteach their starts.
@@ -86,6 +86,8 @@ class Dtwi(NearestFrame):
         # the cost of losing.
         losing = (batch.final & (batch.rewards < 0))[batch.following]
         in_style = np.square(scores[batch.following].clip(max=1))
+        # A score that another persona's recordings reach too is no reason to drop the advice.
+        doubts = np.square(1 - self._contrasts * self._returns)
         return Assessment(
             torch.from_numpy(np.minimum(rises, rises * paces)).float(),
             notes={"alignment": float(self._returns.mean())},
@@ -93,6 +95,7 @@ class Dtwi(NearestFrame):
             shortfalls=torch.from_numpy(self.explorer.urges[personas]).float(),
             examples=self._replay.examples(),
             advice=self._adviser.advise(batch) if self._adviser else None,
+            advice_shares=torch.from_numpy(doubts[personas]).float(),
             goal_shares=np.where(losing, self._wins[personas], in_style).astype(np.float32),
         )
 

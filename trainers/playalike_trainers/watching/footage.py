@@ -1,7 +1,7 @@
 """Recordings as series of views, and how a bot measures up to them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
@@ -23,6 +23,9 @@ REFERENCES = 8
 MOST_EPISODES = 40
 LONGEST_REFERENCE = 600
 LOOSE_CEILING = 0.33
+CLEAR_CONTRAST = 0.8
+SYMMETRIC = 0.5
+"""Play whose mirror image scores this much goes either way round, as a side-scroller's does not."""
 
 
 class Footage:
@@ -47,9 +50,28 @@ class Footage:
         self._typical = [[self.sources[i][j] for j in some] for i, some in enumerate(typical)]
         self.references = [[self.series[i][j] for j in some] for i, some in enumerate(typical)]
         self.ceilings = np.array([self._ceiling(i, some) for i, some in enumerate(typical)])
-        mirrors = list(map(self._mirrors, range(len(typical))))
+        mirrors, self._is_symmetric = zip(*map(self._mirrors, range(len(typical))), strict=True)
         for references, mirrored in zip(self.references, mirrors, strict=True):
             references += mirrored
+        self._crossed = [
+            self._scores([views for j, views in enumerate(some) if j not in places] or some)
+            for some, places in zip(self.series, typical, strict=True)
+        ]
+
+    @property
+    def contrasts(self) -> Floats:
+        """For each persona, from 0 to 1: how far a good score shows its style and no other."""
+        medians = np.array([np.median(scores, axis=1) for scores in self._crossed])
+        np.fill_diagonal(medians, 0)
+        return np.asarray(((1 - medians.max(axis=0)) / CLEAR_CONTRAST).clip(0, 1))
+
+    def alike(self, persona: int) -> str | None:
+        """A persona that is taken for this one, or this one for it, in half its recordings."""
+        names = range(len(self.personas))
+        taken = np.array([[np.mean(s.argmax(axis=0) == n) for n in names] for s in self._crossed])
+        np.fill_diagonal(taken, 0)
+        confusion = np.maximum(taken[persona], taken[:, persona])
+        return self.personas[confusion.argmax()] if confusion.max() >= 0.5 else None
 
     @property
     def is_loose(self) -> bool:
@@ -61,11 +83,12 @@ class Footage:
         references = references or self.references[persona]
         return Matcher(references, self._scales, len(self.personas), persona)
 
-    def glimpses(self, persona: int) -> Iterator[Floats]:
-        """Of the same moments as the persona's `references`."""
-        episodes = chain(self._typical[persona], self._mirrored(persona))
-        for episode in islice(episodes, len(self.references[persona])):
-            yield self._paced(episode, self.viewpoint.glimpse(episode.spec, episode.observations))
+    def examples(self, persona: int) -> Iterator[tuple[Floats, Floats]]:
+        """The views and glimpses of those `references` whose presses are worth copying."""
+        mirrored = self._mirrored(persona) if self._is_symmetric[persona] else ()
+        episodes = chain(self._typical[persona], mirrored)
+        for views, e in zip(self.references[persona], episodes, strict=False):
+            yield views, self._paced(e, self.viewpoint.glimpse(e.spec, e.observations))
 
     def likeness(self, persona: int, played: Sequence[Episode], most_windows: int = 0) -> Likeness:
         """For episodes of a `ViewedGame`, whose last sensor is the view."""
@@ -89,7 +112,7 @@ class Footage:
         mixes = np.eye(len(self.personas), dtype=np.float32)
         played = play_for_measures(game, model, mixes, EPISODES, self, seconds)
         personas = [self.likeness(index, some) for index, some in enumerate(played)]
-        verdicts = [verdict(likeness, None) for likeness in personas]
+        verdicts = [verdict(one, self.alike(index)) for index, one in enumerate(personas)]
         evaluation = Evaluation(
             personas=personas, slider=None, verdicts=verdicts, recordings_unseen=False
         )
@@ -103,13 +126,16 @@ class Footage:
     def _mirrored(self, persona: int) -> Iterator[Episode]:
         return (e for e in map(self.viewpoint.mirrored, self._typical[persona]) if e is not None)
 
-    def _mirrors(self, persona: int) -> list[Floats]:
+    def _mirrors(self, persona: int) -> tuple[list[Floats], bool]:
         """A level that has been turned round is played as in a mirror, and in the same style.
 
-        That does not hold for a persona whose mirror image is more like another persona.
+        That does not hold for a persona whose mirror image is more like another persona. Beside
+        the views comes whether the recorded play is itself symmetric.
         """
         images = list(map(self._views, self._mirrored(persona)))
-        return images if images and self._scores(images).mean(axis=1).argmax() == persona else []
+        if not images or (scores := self._scores(images).mean(axis=1)).argmax() != persona:
+            return [], False
+        return images, bool(scores[persona] > SYMMETRIC)
 
     def _ceiling(self, persona: int, places: list[int]) -> float:
         references = [self.series[persona][place] for place in places]
