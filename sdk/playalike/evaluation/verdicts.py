@@ -9,7 +9,7 @@ CLOSE_TELL_APART = 0.6
 COMPLETION_MARGIN = 0.05
 DURATION_MARGIN = 0.25
 ENOUGH_MINUTES = 10
-LEAST_ALIGNMENT = 0.35
+LEAST_ALIGNMENT, CLOSE_ALIGNMENT = 0.35, 0.7
 
 Grade = Literal["good", "warn", "bad"]
 
@@ -60,14 +60,13 @@ def verdict(likeness: Likeness, alike: str | None) -> Verdict:
 
 
 def follows_footage(likeness: Likeness) -> bool:
-    """Whether there is enough of a match to say that the bot has the style, however roughly."""
-    return (likeness.alignment or 0) >= LEAST_ALIGNMENT
+    return (likeness.alignment or 0) >= CLOSE_ALIGNMENT
 
 
 def _by_alignment(likeness: Likeness, alike: str | None) -> tuple[Grade, str, str]:
     alignment, recognised = likeness.alignment or 0, likeness.recognised or 0
     longer = "Train on with --resume."
-    if not follows_footage(likeness):
+    if alignment < LEAST_ALIGNMENT:
         finding = f"The bot follows only {alignment:.0%} of a recording."
         return "bad", finding, f"{longer} If that fails, record this style with its actions."
     if recognised < 0.8 and alike is None:
@@ -79,7 +78,7 @@ def _by_alignment(likeness: Likeness, alike: str | None) -> tuple[Grade, str, st
     if alike is not None:
         finding = f"Its footage is too like that of {alike} to show whether the bot has the style."
         return "warn", finding, "Watch it. If it looks wrong, record the two with their actions."
-    if alignment < 0.7:
+    if not follows_footage(likeness):
         finding = f"The bot has the style, but follows only {alignment:.0%} of a recording."
         return "warn", finding, f"That is to be expected in a changed level. Otherwise: {longer}"
     return "good", "The bot follows the recordings.", "Watch it: footage shows routes, not presses."

@@ -55,6 +55,15 @@ def test_a_run_in_which_nobody_reaches_the_goal_does_not_pass(play):
     assert results.verdict == "inconclusive" and "none was completed" in results.summary
 
 
+def test_a_mix_that_hardly_ever_reaches_the_goal_is_pointed_out(play):
+    results = play({"limit": 112}, episodes=100)
+    brisk, idle = (mix.completion for mix in results.mixes)
+    assert 0 < idle < 0.1 < brisk
+    assert [warning.split(" of ")[0] for warning in results.warnings] == [
+        f"idle completed {idle:.0%}"
+    ]
+
+
 def test_an_endless_game_is_played_in_stretches(play, tmp_path):
     stock = write_model(tmp_path / "stock.onnx", stock=True)
     results = play({"endless": 1}, model=stock, episode_seconds=6, agents=8)

@@ -21,6 +21,7 @@ from playalike_trainers.imitation.collecting import Collector
 from playalike_trainers.imitation.recipe import FROM_FOOTAGE, FROM_LOOSE_FOOTAGE, Recipe
 from playalike_trainers.networks.blueprint import Blueprint
 from playalike_trainers.networks.policy import Policy
+from playalike_trainers.training.checkpoint import Checkpoint
 from playalike_trainers.training.choices import suited
 from playalike_trainers.training.methods import WATCHING
 from playalike_trainers.watching.alignment import Matcher, Scales
@@ -30,7 +31,7 @@ from playalike_trainers.watching.viewed_game import ViewedGame
 from playalike_trainers.watching.viewpoints import ScreenViewpoint, StateViewpoint
 from playalike_trainers.watching.wandering import wander
 from tests.sdk.games.tiny import ADDRESS as RELAY
-from tests.trainers.lane import ADDRESS, HOP, WALK, Lane
+from tests.trainers.lane import ADDRESS, HOP, LEFT, LENGTH, WALK, Lane
 
 FORK = f"{ADDRESS}?kind=fork"
 ROUTE = np.column_stack([np.linspace(-1, 1, 40), np.zeros(40)]).astype(np.float32)
@@ -129,6 +130,28 @@ def test_routes_are_learnt_with_no_actions_and_carried_on(fork_recordings, tmp_p
         telemetry, tmp_path / "next", FORK, start_from=tmp_path / "run", recipe=brief(1)
     )
     assert final_sides(carried.model) == pytest.approx(sides, abs=0.1)
+    # A carried model is judged before it is trained on, and random weights are not.
+    firsts = [Checkpoint.read(tmp_path / run).state.scores[0].steps for run in ("run", "next")]
+    assert firsts[0] > firsts[1] == 0
+
+
+def test_a_playtest_expects_wins_unless_the_footage_was_followed_with_none(
+    fork_recordings, tmp_path, monkeypatch
+):
+    telemetry = as_telemetry(fork_recordings, tmp_path / "telemetry", "ab")
+
+    def playtested(name, recipe, start=None):
+        run = playalike_trainers.train(
+            telemetry, tmp_path / name, FORK, recipe=recipe, start_from=start
+        )
+        out = tmp_path / "playtest"
+        return playalike.playtest(run.model, game=FORK, out=out, episodes=4, served=False).verdict
+
+    assert playtested("won", brief(4, advice_weight=1)) == "passed"
+    monkeypatch.setattr(Lane, "step_limit", LENGTH - 1)
+    assert playtested("no goal", brief(4, advice_weight=1)) == "passed"
+    assert playtested("goal lost", brief(1), tmp_path / "won") == "inconclusive"
+    assert playtested("untrained", brief(1, learning_rate=1e-9)) == "inconclusive"
 
 
 @pytest.mark.parametrize(("advice_weight", "sides"), [(1, [-1, 1]), (0, [0, 0])])
@@ -205,6 +228,24 @@ def test_a_mirror_image_counts_unless_it_is_another_personas_style():
     assert likeness_to_first([*left, right, right], right).alignment < 0.6
 
 
+def test_a_mirror_image_advises_only_where_play_goes_either_way():
+    def examples(ways):
+        torch.manual_seed(0)
+        recordings = [sweep("a", way) for way in ways]
+        viewpoint = ScreenViewpoint(recordings, [sweep("a", 0)], FrameEncoder("vae"))
+        footage = Footage(recordings, viewpoint, recordings[0].spec)
+        return len(list(footage.examples(0))), len(footage.references[0])
+
+    assert examples([1, -1]) == (4, 4)
+    assert examples([1, 1]) == (2, 4)
+
+
+def test_an_overlong_episode_aligns_less():
+    assert likeness_to_first([sweep("a", 1)], sweep("a", 1)).alignment > 0.9
+    slow = sweep("a", 1, length=300)
+    assert likeness_to_first([sweep("a", 1)], slow).alignment < 0.5
+
+
 def test_a_recording_too_long_to_follow_still_has_its_whole_duration(monkeypatch):
     monkeypatch.setattr("playalike_trainers.watching.footage.LONGEST_REFERENCE", 10)
     assert likeness_to_first([sweep("a", 1)], sweep("a", 1)).duration == 1
@@ -232,6 +273,27 @@ def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordin
     assert not batch.last.any()
     assert dtwi.assess(batch).examples is not None
     assert (dtwi.explorer.urges < 1).all()
+
+
+@pytest.mark.parametrize("told_apart", [True, False])
+def test_advice_fades_only_where_a_score_shows_the_style(fork_recordings, told_apart):
+    episodes, game = playalike.read_recordings(fork_recordings), playalike.open_game(FORK)
+    if not told_apart:
+        hops = [episode for episode in episodes if episode.persona == "hop"]
+        episodes = hops + [replace(episode, persona="walk") for episode in hops]
+    viewpoint, spec = StateViewpoint(episodes, wander(game, ["hop"], 0)), game.spec
+    footage = Footage(episodes, viewpoint, spec)
+    assert [footage.alike(0), footage.alike(1)] == ([None] * 2 if told_apart else ["walk", "hop"])
+    policy = Policy(
+        Blueprint(sensors=spec.own_sensors, actions=spec.actions, personas=footage.personas)
+    )
+    policy.output.bias.data[..., LEFT] = 9
+    collector = Collector(ViewedGame(game, viewpoint), policy, lambda: np.array([1.0, 0.0]), 500)
+    assessed = Dtwi(footage, spec.actions, 0).assess(collector.collect(8192, bool))
+    assert assessed.shortfalls.max() < 0.5
+    assert assessed.advice_shares[0] == pytest.approx(
+        assessed.shortfalls[0] ** 2 if told_apart else 1
+    )
 
 
 def test_only_recordings_that_match_one_another_poorly_get_advice():
