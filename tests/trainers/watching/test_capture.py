@@ -9,6 +9,7 @@ from playalike.recordings.episode import Episode
 from playalike_trainers.discovery.encoder_training import train_encoder
 from playalike_trainers.watching.capture import Capture
 from playalike_trainers.watching.footage import Footage
+from playalike_trainers.watching.telltales import sample
 from playalike_trainers.watching.viewpoints import ScreenViewpoint
 
 VIDEO = GameSpec("Ball", (Sensor(SCREEN, (3, 64, 64)),), ActionSpec())
@@ -53,6 +54,12 @@ def test_a_detail_that_the_video_blurs_is_no_overlay():
 def test_a_game_that_looks_unlike_its_videos_is_not_all_covered(caplog):
     assert not Capture.of(live(range(56)), live(range(5)) / 2).covered.any()
     assert "looks unlike the videos" in caplog.text
+
+
+def test_a_sample_of_very_many_videos_shows_more_than_their_starts():
+    clip = episode(VIDEO, np.arange(31.0))
+    moments = np.concatenate(sample([clip] * 1000, lambda _, seen: seen[0], 400))
+    assert len(moments) < 500 and moments.max() > 20
 
 
 def test_the_filmed_play_aligns_when_it_is_played_live():

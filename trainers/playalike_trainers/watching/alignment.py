@@ -42,7 +42,7 @@ STILL, MOVING = 0.02, 0.25
 """As shares of the recordings' median step: a bot is idle below one, a recording not above it."""
 
 
-def pace(decisions: Ints, recorded: Floats) -> Floats:
+def pace(decisions: Ints, recorded: Floats | float) -> Floats:
     """Falls from 1 once an episode is overlong.
 
     Given long enough, wandering comes past most of a recording too, and that is no match.

@@ -93,7 +93,8 @@ class Footage:
     def likeness(self, persona: int, played: Sequence[Episode], most_windows: int = 0) -> Likeness:
         """For episodes of a `ViewedGame`, whose last sensor is the view."""
         scores = self._scores([episode.observations[-1] for episode in played])
-        lengths, recorded = np.array(list(map(len, played))), np.median(self._lengths[persona])
+        lengths = np.array(list(map(len, played)))
+        recorded = float(np.median(self._lengths[persona]))
         merits = scores[persona] * np.sqrt(pace(lengths, recorded) if self._is_whole else 1)
         return Likeness(
             persona=self.personas[persona],

@@ -8,7 +8,7 @@ from playalike.arrays import Floats
 from playalike.games.spec import GameSpec
 from playalike.recordings.episode import Episode
 
-MOMENTS_A_PERSONA = 1200
+MOMENTS_A_PERSONA, FEWEST_MOMENTS = 1200, 6
 OFTEN, SELDOM, HARDLY_EVER = 0.85, 0.95, 0.99
 """A telltale is a value that one persona often reaches, and every other hardly ever nears."""
 
@@ -97,6 +97,7 @@ def _peak(episodes: Sequence[Floats], share: float) -> Floats:
 
 
 def sample(episodes: Sequence[Episode], read: Read, count: int = MOMENTS_A_PERSONA) -> list[Floats]:
-    """For each episode, its part of about `count` evenly spread moments."""
+    """About `count` evenly spread moments, by episode. Of too many, only starts would be seen."""
+    episodes = episodes[:: -(-len(episodes) * FEWEST_MOMENTS // count)]
     rows = slice(None, None, -(-sum(map(len, episodes)) // count))
     return [read(e.spec, [np.asarray(seen[rows]) for seen in e.observations]) for e in episodes]
