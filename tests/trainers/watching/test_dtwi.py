@@ -251,13 +251,15 @@ def test_a_recording_too_long_to_follow_still_has_its_whole_duration(monkeypatch
     assert likeness_to_first([sweep("a", 1)], sweep("a", 1)).duration == 1
 
 
-def test_a_clip_shorter_than_a_decision_still_shows_a_step():
+def test_a_clip_shorter_than_a_decision_still_shows_a_step(monkeypatch):
+    # The mirror image is to be glimpsed too, though the clip goes only one way.
+    monkeypatch.setattr("playalike_trainers.watching.footage.SYMMETRIC", -1)
     clip = sweep("a", 1, length=10)
     clip = replace(clip, spec=replace(clip.spec, timing=Timing(0.1, 1)))
     viewpoint = ScreenViewpoint([clip], [clip], FrameEncoder("vae"))
     footage = Footage([clip], viewpoint, replace(clip.spec, timing=Timing(1, 5)))
     assert [len(views) for views in footage.references[0]] == [2, 2]
-    assert {len(part) for example in footage.examples(0) for part in example} == {2}
+    assert [len(glimpses) for _, glimpses in footage.examples(0)] == [2, 2]
 
 
 def test_an_endless_game_fills_the_replay_buffer_and_explores_less(fork_recordings, monkeypatch):
